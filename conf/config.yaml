@@ -1,0 +1,39 @@
+defaults:
+  - _self_
+  - model: smollm2-135m
+  - benchmark: sample
+  - fewshot: first
+  - dtype: auto
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+shots: null       # examples in each prompt; null is the benchmark's own number
+seed: 42
+repeats: 1
+limit: null       # at most so many seeded items from each subject
+experiment: null  # the MLflow experiment; null is the benchmark's name
+
+hydra:
+  run:
+    dir: outputs  # each run makes its own folder in here
+  sweep:
+    dir: ${hydra.run.dir}/sweeps/${sweep_id:}
+    subdir: .
+  output_subdir: null
+  job:
+    name: runner
+    chdir: false
+  help:
+    template: |
+      Scores a model on a benchmark, and tracks the run in MLflow.
+
+        python -m runner model=smollm2-135m benchmark=ceval shots=5
+        python -m runner model=smollm2-135m benchmark=ceval shots=0,1,3,5 -m
+
+      Commands (each has its own --help):
+        list    the models, benchmarks and other options
+        ui      open the MLflow UI on this directory's runs
+
+      Any key below can be set as key=value. --hydra-help lists Hydra's own flags.
+
+      $CONFIG

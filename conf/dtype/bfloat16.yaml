@@ -1,0 +1,3 @@
+# @package _global_
+# Half the memory; the last projection stays in float32
+dtype: bfloat16

@@ -1,0 +1,3 @@
+# @package _global_
+# The reference precision
+dtype: float32

@@ -1,0 +1,3 @@
+# The examples in fewshot.path: a run's examples.jsonl, or a curated file
+_target_: runner.benchmarks.choice.examples.File
+path: ???

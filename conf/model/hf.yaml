@@ -1,0 +1,12 @@
+# Any transformers causal model; model=<hub id or folder> is short for this
+_target_: runner.models.local.model.LocalModel
+name: ???
+revision: null
+dtype: ${dtype}
+seed: ${seed}
+device: auto
+device_map: null       # auto spreads the weights over devices, through accelerate
+chat_template: false
+context_length: null   # null is the model's own
+token_budget: null     # tokens in one forward pass; null suits the device
+trust_remote_code: false

@@ -1,0 +1,2 @@
+# Gives every reference answer, to check a benchmark's marking
+_target_: runner.models.scripted.Oracle

@@ -1,0 +1,3 @@
+# Qwen/Qwen3-8B
+defaults: [hf, _self_]
+name: Qwen/Qwen3-8B

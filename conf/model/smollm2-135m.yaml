@@ -1,0 +1,3 @@
+# HuggingFaceTB/SmolLM2-135M-Instruct
+defaults: [hf, _self_]
+name: HuggingFaceTB/SmolLM2-135M-Instruct

@@ -1,0 +1,55 @@
+"""What a benchmark is."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Protocol
+
+from runner.models.base import Item, Model
+from runner.protocol import digest
+from runner.records import Cell, Design, Result, Rollup, Sample
+
+
+@dataclass
+class Findings:
+    """What a benchmark adds to the scores."""
+
+    metrics: dict[str, float] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+
+
+class Benchmark(Protocol):
+    """Subclass this and add `items` and `run`."""
+
+    name: str
+    version: int = 1  # raised whenever the marking changes
+
+    def prepare(self, abilities: frozenset[str]) -> None:
+        """Read and check the data. `abilities` are those that every model of the command has."""
+
+    def needs(self) -> frozenset[str]:
+        """The abilities that `run` uses."""
+        return frozenset()
+
+    def items(self) -> Sequence[Item]: ...
+
+    async def run(self, item: Any, model: Model) -> Sample: ...
+
+    def protocol(self) -> dict[str, Any]:
+        """What is asked and how it is marked, without paths. `data` is the digest of the items."""
+        return {"data": digest([asdict(item) for item in self.items()])}
+
+    def design(self) -> Design:
+        return Design(
+            cells={"all": Cell(items=[item.id for item in self.items()], stratum="all")},
+            rollups={"accuracy": Rollup(weights={"all": 1.0})},
+            headlines=["accuracy"],
+        )
+
+    def inputs(self) -> dict[str, str]:
+        """Files to keep with the run from its start, by name."""
+        return {}
+
+    def review(self, samples: Sequence[Sample], result: Result) -> Findings:
+        """Look over a run whose scores are in `result`."""
+        return Findings()

@@ -1,0 +1,1 @@
+"""Multiple choice: C-Eval and its kin."""

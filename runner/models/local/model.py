@@ -1,0 +1,117 @@
+"""A transformers model behind the Model protocol. torch is imported only once it is needed."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import PositiveInt
+from pydantic.dataclasses import dataclass
+
+from runner.environment import versions
+from runner.errors import RunError, UsageError
+from runner.models.base import Model, ScoreRequest, Scores
+from runner.models.local.batching import ENGINE_THREAD, Batcher
+from runner.models.local.checkpoint import Checkpoint, content_hash
+from runner.protocol import digest
+from runner.records import Usage
+
+if TYPE_CHECKING:
+    from runner.models.local.encoding import Encoder
+    from runner.models.local.loading import Weights
+
+
+@dataclass(kw_only=True)
+class LocalModel(Model):
+    name: str
+    revision: str | None = None
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    seed: int = 42
+    device: str = "auto"
+    device_map: Literal["auto", "balanced", "balanced_low_0", "sequential"] | None = None
+    chat_template: bool = False
+    context_length: PositiveInt | None = None
+    token_budget: PositiveInt | None = None
+    trust_remote_code: bool = False
+    concurrency: PositiveInt = 4096  # the more requests at hand, the more prefixes they share
+
+    def identity(self) -> dict[str, Any]:
+        template = self._encoder.template
+        return {
+            "weights": content_hash(self._weights.checkpoint),
+            "dtype": self._weights.dtype,
+            "chat_template": digest(template.text) if template else None,
+            "context_length": self._encoder.context_length,
+        }
+
+    @asynccontextmanager
+    async def loaded(self) -> AsyncIterator[None]:
+        import torch
+
+        from runner.models.local.loading import engine_for
+
+        torch.manual_seed(self.seed)
+        self._engine = await asyncio.wrap_future(ENGINE_THREAD.submit(engine_for, self._weights))
+        self._engine.budget = self.token_budget or self._engine.default_budget
+        self._scoring = Batcher(self._engine.score)
+        try:
+            yield
+        finally:
+            del self._engine, self._scoring
+        # Weights are mapped from their files, so writing to those can change a loaded model.
+        if self._weights.checkpoint.changed():
+            raise RunError(f"The files of {self.name} changed during the run. Run it on a copy.")
+
+    def environment(self) -> dict[str, Any]:
+        from runner.models.local.loading import device_name
+
+        engine, model = self._engine, self._engine.model
+        return {
+            **versions("torch", "transformers", "tokenizers", "accelerate"),
+            "device": str(model.device),
+            "device_name": device_name(model.device),
+            "dtype": str(model.dtype).removeprefix("torch."),
+            "float32_logits": engine.head.in_float32 or self._weights.dtype == "float32",
+            "attention": model.config._attn_implementation,
+            "engine": engine.path.name,
+            "engine_reason": engine.obstacle,
+            "token_budget": engine.budget,
+            "model_revision": self._weights.checkpoint.commit,
+        }
+
+    async def score(self, request: ScoreRequest) -> Scores:
+        encoded = self._encoder.queries(request)
+        answers = await asyncio.gather(*map(self._scoring.submit, encoded.queries))
+        return Scores(
+            logprobs=[logprob for logprob, _ in answers],
+            usage=Usage(input_tokens=len(encoded.queries[0].context)),
+            seconds=sum(seconds for _, seconds in answers),
+            tokens_cut=encoded.tokens_cut,
+        )
+
+    @cached_property
+    def _weights(self) -> "Weights":
+        checkpoint = Checkpoint.find(self.name, self.revision)
+
+        from runner.models.local.loading import Weights, pick_device, pick_dtype
+
+        device = pick_device(self.device)
+        dtype = pick_dtype(self.dtype, device)
+        return Weights(checkpoint, dtype, self.device_map or str(device), self.trust_remote_code)
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
+        checkpoint = self._weights.checkpoint
+
+        from runner.models.local.architectures import context_length, rope_types
+        from runner.models.local.encoding import Encoder
+        from runner.models.local.loading import describe
+        from runner.models.local.template import ChatTemplate
+
+        config, tokenizer = describe(checkpoint, self.trust_remote_code)
+        own = context_length(config)
+        if own and (self.context_length or 0) > own and rope_types(config) == {"default"}:
+            raise UsageError(f"model.context_length={self.context_length} is beyond {self.name}'s {own}.")
+        template = ChatTemplate(tokenizer) if self.chat_template else None
+        return Encoder(tokenizer, template, self.context_length or own)

@@ -1,0 +1,64 @@
+"""Token sequences to run, and the pieces of them that make up a forward pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+Tokens = np.ndarray
+
+
+def as_tokens(ids: Sequence[int]) -> Tokens:
+    return np.array(ids, dtype=np.int32)
+
+
+def shared_length(first: Tokens, second: Tokens) -> int:
+    most = min(len(first), len(second))
+    differences = np.flatnonzero(first[:most] != second[:most])
+    return int(differences[0]) if len(differences) else most
+
+
+@dataclass(frozen=True)
+class Query:
+    """How likely is the continuation after the context? Neither is empty."""
+
+    context: Tokens
+    continuation: Tokens
+
+
+@dataclass
+class Row:
+    """Tokens to feed. Logits are wanted from position `first_read` to the end."""
+
+    tokens: Tokens
+    first_read: int
+    requests: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Segment:
+    row: Row
+    start: int
+    end: int
+
+    @property
+    def reads(self) -> range:
+        return range(max(self.start, self.row.first_read), self.end)
+
+    @property
+    def completes_row(self) -> bool:
+        return self.end == len(self.row.tokens)
+
+
+def merge(feeds: Sequence[tuple[Tokens, Tokens]]) -> list[Row]:
+    """One row for each distinct (context + tail), sorted so that neighbours share the longest prefixes.
+
+    A continuation's last token is read, never fed, so a question's four letters make one row.
+    """
+    rows: dict[bytes, Row] = {}
+    for index, (context, tail) in enumerate(feeds):
+        key = context.tobytes() + tail.tobytes()
+        row = rows.setdefault(key, Row(np.frombuffer(key, dtype=np.int32), len(context) - 1))
+        row.first_read = min(row.first_read, len(context) - 1)
+        row.requests.append(index)
+    return [rows[key] for key in sorted(rows)]

@@ -1,0 +1,67 @@
+"""A tokenizer's chat template, rendered up to the point where the answer starts."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from jinja2 import TemplateError
+
+from runner.errors import UsageError
+
+QUESTION, ANSWER = "QUESTION-MARK", "ANSWER-MARK"
+OPEN_THINKING = re.compile(r"(?:<([\w:]*(?:think|thought|reason)\w*)>|\[(THINK)\])\s*$")
+# Some templates print today's date, which would change the scores from day to day.
+FIXED_DATE = datetime(2025, 1, 1)
+
+
+class ChatTemplate:
+    def __init__(self, tokenizer: Any) -> None:
+        if not tokenizer.chat_template:
+            raise UsageError("This model has no chat template. Set model.chat_template=false.")
+        self._tokenizer = tokenizer
+        self.text: str = tokenizer.get_chat_template()
+
+    def render(self, messages: list[dict[str, Any]], *, open_reply: bool = True, **options: Any) -> str:
+        try:
+            return str(
+                self._tokenizer.apply_chat_template(
+                    messages,
+                    tokenize=False,
+                    add_generation_prompt=open_reply,
+                    strftime_now=FIXED_DATE.strftime,
+                    **options,
+                )
+            )
+        except TemplateError as error:
+            raise UsageError(f"The model's chat template failed: {error}") from None
+
+    def before_answer(self, prompt: str) -> str:
+        """The text after which the answer itself is due, not a thought about it."""
+        return self._ask(prompt) + self._lead_in
+
+    def opening(self) -> str:
+        """What comes before the user's words."""
+        return self._ask(QUESTION).partition(QUESTION)[0]
+
+    def _ask(self, prompt: str) -> str:
+        return self.render([{"role": "user", "content": prompt}], enable_thinking=False)
+
+    @cached_property
+    def _lead_in(self) -> str:
+        asked = self._ask(QUESTION).rpartition(QUESTION)[2]
+        if block := OPEN_THINKING.search(asked):
+            return f"\n</{block[1]}>\n\n" if block[1] else f"[/{block[2]}]"
+        # A finished exchange shows what the template puts between the turn's start and an answer.
+        exchange = [{"role": "user", "content": QUESTION}, {"role": "assistant", "content": ANSWER}]
+        rendered = self.render(exchange, open_reply=False, enable_thinking=False)
+        answered = rendered.rpartition(QUESTION)[2].partition(ANSWER)[0]
+        if answered.startswith(asked):
+            return answered.removeprefix(asked).rstrip(" ")
+        extra = asked.removeprefix(answered).strip()
+        if asked.startswith(answered) and extra and not re.search(r"</[\w:]+>$|<[\w:]+\|>$", extra):
+            raise UsageError(
+                f"The chat template opens its reply with {extra!r}, so the next token would not be the "
+                "answer. Set model.chat_template=false."
+            )
+        return ""

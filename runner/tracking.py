@@ -1,0 +1,207 @@
+"""Makes MLflow mirror run folders. The only file that imports mlflow; `tracker.py` runs it."""
+
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from filelock import FileLock
+from mlflow import MlflowClient
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
+from mlflow.exceptions import MlflowException
+
+from runner.records import Result, metric_key
+from runner.store import RunFolder, write_whole
+from runner.sweep import Sweep
+from runner.tracker import LINK_FILE, Store
+
+STATUS = {"finished": "FINISHED", "incomplete": "FAILED", "failed": "FAILED", "interrupted": "KILLED"}
+LONGEST_VALUE = 6000
+
+
+class Mirror:
+    def __init__(self, outputs: Path) -> None:
+        self._outputs = outputs
+        self._store = Store.of(outputs)
+        self.open_runs: set[str] = set()
+
+    @cached_property
+    def client(self) -> MlflowClient:
+        with self._lock():  # two processes that create one store corrupt it
+            return MlflowClient(self._store.uri)
+
+    def sync(self, folder: RunFolder) -> None:
+        result = folder.result()
+        run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
+        run_id, now = run.info.run_id, int(time.time() * 1000)
+        self.open_runs.add(run_id)
+        tags = {"status": result.status, "folder": str(folder.path.resolve()), "error": result.error or ""}
+        tags |= _flat({"environment": result.environment})
+        tags["mlflow.note.content"] = "\n\n".join(map(_as_markdown_text, result.warnings))
+        self.client.log_batch(
+            run_id,
+            metrics=[Metric(key, value, now, 0) for key, value in result.metrics.items()],
+            params=[
+                Param(*pair) for pair in _params(result, folder.config()) if pair[0] not in run.data.params
+            ],
+            tags=[
+                RunTag(key, value[:LONGEST_VALUE])
+                for key, value in tags.items()
+                if value or key in run.data.tags
+            ],
+        )
+        if result.status == "running":
+            self.client.update_run(run_id, status="RUNNING")
+            return
+        try:
+            self.client.log_artifacts(run_id, str(folder.path))
+        finally:
+            self.end(run_id, STATUS[result.status])
+
+    def end_sweep(self, sweep: Sweep, status: str, failures: list[str]) -> None:
+        for link in sweep.path.glob("mlflow-*.json"):
+            if run := self._linked(link):
+                if failures or "failures" in run.data.tags:
+                    self.client.set_tag(run.info.run_id, "failures", "\n".join(failures)[:LONGEST_VALUE])
+                self.end(run.info.run_id, STATUS[status])
+
+    def end(self, run_id: str, status: str) -> None:
+        self.client.set_terminated(run_id, status)
+        self.open_runs.discard(run_id)
+
+    def _create(self, folder: RunFolder, result: Result) -> Run:
+        experiment = self._experiment(result.experiment)
+        tags = {"mlflow.source.name": "runner"}
+        started = int(datetime.fromisoformat(result.date).timestamp() * 1000)
+        if result.sweep:
+            tags["mlflow.parentRunId"] = self._parent(result.sweep, experiment, started)
+        run = self.client.create_run(experiment, started, tags, result.name)
+        self._link(folder.path / LINK_FILE, run)
+        source = json.dumps({"uri": result.benchmark})
+        dataset = Dataset(result.benchmark, result.protocol.get("data", result.fingerprint), "local", source)
+        self.client.log_inputs(
+            run.info.run_id, [DatasetInput(dataset, [InputTag("mlflow.data.context", "eval")])]
+        )
+        return run
+
+    def _parent(self, sweep_id: str, experiment: str, started: int) -> str:
+        """MLflow nests runs only within an experiment, so a sweep has a parent in each that it touches."""
+        sweep, client = Sweep(self._outputs / "sweeps" / sweep_id), self.client
+        link = sweep.path / f"mlflow-{experiment}.json"
+        with self._lock():
+            run = self._linked(link)
+            if run is None:
+                run = client.create_run(experiment, started, {"mlflow.source.name": "runner"}, sweep.name())
+                self._link(link, run)
+        return str(run.info.run_id)
+
+    def _experiment(self, name: str) -> str:
+        client = self.client
+        with self._lock():
+            if found := client.get_experiment_by_name(name):
+                if found.lifecycle_stage == "deleted":
+                    raise MlflowException(
+                        f"the experiment '{name}' was deleted: restore it, or set experiment="
+                    )
+                return str(found.experiment_id)
+            location = self._store.artifacts.as_uri() if self._store.artifacts else None
+            # Without this tag, the UI opens on traces instead of the runs table.
+            return client.create_experiment(
+                name, location, {"mlflow.experimentKind": "custom_model_development"}
+            )
+
+    def _link(self, file: Path, run: Run) -> None:
+        write_whole(file, json.dumps({"run_id": run.info.run_id, "experiment_id": run.info.experiment_id}))
+
+    def _linked(self, file: Path) -> Run | None:
+        """The run that a link file names, if this store has it."""
+        if not file.exists():
+            return None
+        try:
+            run = self.client.get_run(json.loads(file.read_bytes())["run_id"])
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
+        return run if run.info.lifecycle_stage == "active" else None
+
+    def _lock(self) -> FileLock:
+        is_file = self._store.uri.startswith("sqlite:///")
+        folder = (
+            Path(unquote(self._store.uri.removeprefix("sqlite:///"))).parent if is_file else self._outputs
+        )
+        return FileLock(folder / ".mlflow.lock")
+
+
+def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """The config, under what its open values came to."""
+    config = config | {"benchmark": {k: v for k, v in config["benchmark"].items() if k not in config}}
+    resolved = {
+        "model": result.model.name,
+        "model_hash": result.model.hash,
+        "benchmark": result.benchmark,
+        "fingerprint": result.fingerprint,
+        "experiment": result.experiment,
+        "repeats": result.repeats,
+        "dtype": result.model.identity.get("dtype"),
+        **{key: result.protocol.get(key) for key in ("shots", "seed", "scoring", "split")},
+    }
+    for key, value in (_flat(config) | _flat(resolved)).items():
+        yield key, value[:LONGEST_VALUE]
+
+
+def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    flat = {}
+    for name, value in values.items():
+        key = prefix + metric_key("", str(name))[1:]
+        if isinstance(value, dict):
+            flat |= _flat(value, f"{key}.")
+        else:
+            flat[key] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return flat
+
+
+def _as_markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>!#|~]", lambda match: f"&#{ord(match[0])};", text)
+
+
+def serve(outputs: Path) -> None:
+    """Follow messages until the pipe closes. What is still open then was killed."""
+    problems, sys.stdout = sys.stdout, sys.stderr  # MLflow prints links
+
+    @contextmanager
+    def reported() -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            cause = re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))
+            print(cause[:300] or type(error).__name__, file=problems, flush=True)
+
+    mirror, sweep = Mirror(outputs), None
+    for line in sys.stdin:
+        message = json.loads(line)
+        with reported():
+            if "run" in message:
+                mirror.sync(RunFolder(Path(message["run"])))
+            else:
+                sweep = message
+    for run_id in list(mirror.open_runs):
+        with reported():
+            mirror.client.set_tag(run_id, "status", "interrupted")
+            mirror.end(run_id, "KILLED")
+    if sweep:
+        with reported():
+            mirror.end_sweep(Sweep(Path(sweep["sweep"])), sweep["status"], sweep["failures"])
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))
+    os._exit(0)  # unloading MLflow takes longer than a small run
