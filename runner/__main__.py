@@ -1,6 +1,7 @@
 """Hands the arguments to a command, or else to the Hydra app."""
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -15,6 +16,8 @@ def main(argv: list[str]) -> int:
     # Schedulers and CI stop a job with SIGTERM: wind down as for Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Chinese is no reason to fail
     command = "run"
     try:
         if argv and argv[0] in COMMANDS:

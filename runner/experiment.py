@@ -63,6 +63,7 @@ class Experiment:
     def run(self, folder: RunFolder, tracker: Tracker) -> None:
         """However this ends, the folder and MLflow say how."""
         result = self.result
+        folder.lock.acquire()
         try:
             for name, text in self.benchmark.inputs().items():
                 folder.write(name, text)
@@ -76,6 +77,7 @@ class Experiment:
             raise
         finally:
             folder.save(result)
+            folder.lock.release()
             tracker.sync(folder.path)
 
     async def _ask_all(self, folder: RunFolder) -> list[Sample]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from runner.errors import UsageError
 
@@ -17,7 +18,7 @@ def download(
 
     try:
         # Downloads retry for minutes, so ask once, briefly, whether anyone is there.
-        info = HfApi().repo_info(repo, repo_type=kind, revision=revision, timeout=PATIENCE_SECONDS)
+        info: Any = HfApi().repo_info(repo, repo_type=kind, revision=revision, timeout=PATIENCE_SECONDS)
         files = choose([file.rfilename for file in info.siblings or []])
         cached = [try_to_load_from_cache(repo, file, revision=info.sha, repo_type=kind) for file in files]
         if files and all(isinstance(path, str) for path in cached):
@@ -31,7 +32,9 @@ def download(
         cause = f"it has no revision '{revision}'"
     except (httpx2.HTTPError, OSError, ValueError) as error:
         try:
-            return Path(snapshot_download(repo, repo_type=kind, revision=revision, local_files_only=True))
+            # We never fetch a whole repository, so don't ask for any file to be there; readers check.
+            offline: dict[str, Any] = {"local_files_only": True, "allow_patterns": []}
+            return Path(snapshot_download(repo, repo_type=kind, revision=revision, **offline))
         except errors.LocalEntryNotFoundError:
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
     raise UsageError(f"Can't get '{repo}' from {constants.ENDPOINT} ({cause}).\n{ways_out}")

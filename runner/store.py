@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
+from filelock import FileLock
 
 from runner.errors import UsageError
 from runner.records import FORMAT, Result, Sample
@@ -34,6 +35,7 @@ def stamped(label: str) -> str:
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.lock = FileLock(path / ".lock")  # held by the process that is running it
 
     @classmethod
     def create(cls, outputs: Path, result: Result, config: dict[str, Any]) -> Self:

@@ -69,17 +69,20 @@ class TableReader:
     def _separated(self, file: File, text: str) -> list[Row]:
         csv.field_size_limit(MOST_BYTES)
 
-        def grid(separator: str, strict: bool) -> Iterator[list[str]]:
-            return csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+        def grid(separator: str, **dialect: Any) -> Iterator[list[str]]:
+            return csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect)
 
-        tops = {mark: list(islice(grid(mark, False), HEADER_WITHIN_ROWS)) for mark in SEPARATORS}
+        tops = {mark: list(islice(grid(mark), HEADER_WITHIN_ROWS)) for mark in SEPARATORS}
         fitting = [mark for mark, top in tops.items() if self._header(top)]
         fitting += [mark for mark, top in tops.items() if self._fits_headerless(top)]
         if not fitting:
             raise self._no_header(file, tops[","])
+        # Leading spaces belong to a cell, unless the header shows that one follows every separator.
+        header = self._header(top := tops[fitting[0]])
+        spaced = header is not None and all(name[:1] == " " for name in top[header[0] - 1][1:] if name)
         cells: list[list[str]] = []
         try:
-            for line in grid(fitting[0], True):
+            for line in grid(fitting[0], strict=True, skipinitialspace=spaced):
                 cells.append(line)
         except csv.Error as error:
             raise UsageError(f"{file}, row {len(cells) + 1}: a quote is out of place ({error}).") from None
@@ -227,7 +230,7 @@ def _sheets(file: File, data: bytes) -> dict[str, list[list[Any]]]:
     for values, formulas in zip(shown.worksheets, typed.worksheets, strict=True):
         if values.sheet_state == "visible":
             for sheet in (values, formulas):
-                sheet.reset_dimensions()  # type: ignore[union-attr]  # some writers state them wrongly
+                sheet.reset_dimensions()  # some writers state them wrongly
             sheets[values.title] = [
                 [_displayed(value if value.value is not None else formula) for value, formula in pairs]
                 for lines in zip(values.iter_rows(), formulas.iter_rows(), strict=True)

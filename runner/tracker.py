@@ -50,6 +50,8 @@ class Tracker:
             bufsize=0,
             start_new_session=True,  # out of Ctrl-C's reach
         )
+        assert self._process.stdin
+        self._messages = self._process.stdin
 
     def sync(self, folder: Path) -> None:
         """Make MLflow show this run folder as it now is."""
@@ -62,20 +64,20 @@ class Tracker:
     def close(self) -> list[str]:
         """Wait until MLflow has everything, and return what went wrong."""
         if not self._used:
-            self._process.kill()
+            self._messages.close()  # it may be creating the store, so it is left to end by itself
+            return []
         self._process.communicate()
         self._log.seek(0)
         problems = [line.decode() for line in self._log.read().splitlines()]
         self._log.close()
-        if self._used and self._process.returncode:
+        if self._process.returncode:
             problems.append(f"the tracking process ended with code {self._process.returncode}")
         return list(dict.fromkeys(problems))
 
     def _send(self, **message: object) -> None:
-        assert self._process.stdin
         self._used = True
         with suppress(BrokenPipeError):  # `close` reports it
-            self._process.stdin.write(json.dumps(message).encode() + b"\n")
+            self._messages.write(json.dumps(message).encode() + b"\n")
 
 
 def _python_path() -> str:

@@ -3,17 +3,18 @@
 import json
 import os
 import re
+import select
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
 from mlflow.exceptions import MlflowException
@@ -31,7 +32,7 @@ class Mirror:
     def __init__(self, outputs: Path) -> None:
         self._outputs = outputs
         self._store = Store.of(outputs)
-        self.open_runs: set[str] = set()
+        self.open_runs: set[Path] = set()
 
     @cached_property
     def client(self) -> MlflowClient:
@@ -40,9 +41,9 @@ class Mirror:
 
     def sync(self, folder: RunFolder) -> None:
         result = folder.result()
+        (self.open_runs.add if result.status == "running" else self.open_runs.discard)(folder.path)
         run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
         run_id, now = run.info.run_id, int(time.time() * 1000)
-        self.open_runs.add(run_id)
         tags = {"status": result.status, "folder": str(folder.path.resolve()), "error": result.error or ""}
         tags |= _flat({"environment": result.environment})
         tags["mlflow.note.content"] = "\n\n".join(map(_as_markdown_text, result.warnings))
@@ -64,18 +65,21 @@ class Mirror:
         try:
             self.client.log_artifacts(run_id, str(folder.path))
         finally:
-            self.end(run_id, STATUS[result.status])
+            self.client.set_terminated(run_id, STATUS[result.status])
 
     def end_sweep(self, sweep: Sweep, status: str, failures: list[str]) -> None:
         for link in sweep.path.glob("mlflow-*.json"):
             if run := self._linked(link):
                 if failures or "failures" in run.data.tags:
                     self.client.set_tag(run.info.run_id, "failures", "\n".join(failures)[:LONGEST_VALUE])
-                self.end(run.info.run_id, STATUS[status])
+                self.client.set_terminated(run.info.run_id, STATUS[status])
 
-    def end(self, run_id: str, status: str) -> None:
-        self.client.set_terminated(run_id, status)
-        self.open_runs.discard(run_id)
+    def mark_killed(self, folder: RunFolder) -> None:
+        """Its process has gone without a last word."""
+        with suppress(Timeout), folder.lock.acquire(timeout=1):  # else another process has taken it up
+            if (result := folder.result()).status == "running":
+                folder.save(result.model_copy(update={"status": "interrupted"}))
+        self.sync(folder)
 
     def _create(self, folder: RunFolder, result: Result) -> Run:
         experiment = self._experiment(result.experiment)
@@ -159,7 +163,7 @@ def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in values.items():
         key = prefix + metric_key("", str(name))[1:]
         if isinstance(value, dict):
@@ -186,6 +190,9 @@ def serve(outputs: Path) -> None:
             print(cause[:300] or type(error).__name__, file=problems, flush=True)
 
     mirror, sweep = Mirror(outputs), None
+    if not select.select([sys.stdin], [], [], 0)[0]:
+        with suppress(Exception):  # the first message will meet the same fault, and report it
+            mirror.client.search_experiments(max_results=1)  # opens the store while the model loads
     for line in sys.stdin:
         message = json.loads(line)
         with reported():
@@ -193,10 +200,9 @@ def serve(outputs: Path) -> None:
                 mirror.sync(RunFolder(Path(message["run"])))
             else:
                 sweep = message
-    for run_id in list(mirror.open_runs):
+    for path in list(mirror.open_runs):
         with reported():
-            mirror.client.set_tag(run_id, "status", "interrupted")
-            mirror.end(run_id, "KILLED")
+            mirror.mark_killed(RunFolder(path))
     if sweep:
         with reported():
             mirror.end_sweep(Sweep(Path(sweep["sweep"])), sweep["status"], sweep["failures"])

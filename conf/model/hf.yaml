@@ -9,4 +9,5 @@ device_map: null       # auto spreads the weights over devices, through accelera
 chat_template: false
 context_length: null   # null is the model's own
 token_budget: null     # tokens in one forward pass; null suits the device
+concurrency: 4096      # requests that the engine looks at together
 trust_remote_code: false

@@ -40,7 +40,7 @@ class Override:
         """The one value, or all that a sweep takes."""
         parsed = self.parsed()
         found = list(parsed.sweep_iterator()) if parsed.is_discrete_sweep() else [parsed.value()]
-        return [value.text if isinstance(value, QuotedString) else value for value in found]
+        return list(map(_unquoted, found))
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,12 @@ def tidy(argv: Sequence[str]) -> Arguments:
 
 def quoted(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
+
+
+def _unquoted(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unquoted, value))
+    return value.text if isinstance(value, QuotedString) else value
 
 
 def _override(word: str) -> Override:

@@ -31,12 +31,16 @@ def options(search: Sequence[Path]) -> dict[str, dict[str, Path]]:
     return groups
 
 
-def register(search: Sequence[Path]) -> None:
+class UsersFirst(SearchPathPlugin):
     """Hydra would put a user's folder after ours, where a file of the same name silently loses."""
 
-    class UsersFirst(SearchPathPlugin):
-        def manipulate_search_path(self, search_path: ConfigSearchPath) -> None:
-            for folder in search[:-1]:
-                search_path.prepend("user", f"file://{folder}", anchor=SearchPathQuery(provider="main"))
+    folders: Sequence[Path] = ()
 
+    def manipulate_search_path(self, search_path: ConfigSearchPath) -> None:
+        for folder in self.folders:
+            search_path.prepend("user", f"file://{folder}", anchor=SearchPathQuery(provider="main"))
+
+
+def register(search: Sequence[Path]) -> None:
+    UsersFirst.folders = search[:-1]
     Plugins.instance().register(UsersFirst)

@@ -10,6 +10,8 @@ from runner.errors import RunError
 from runner.models.base import TRIAL, Model, ScoreRequest, TooLong
 from runner.records import Sample
 
+IMPOSSIBLE = -1e30  # JSON has no infinity
+
 
 @dataclass(frozen=True)
 class Asker:
@@ -52,7 +54,8 @@ class Asker:
         continuations = self.prompt.continuations(question, self.scoring)
         scores = await model.score(ScoreRequest(sample.prompt, continuations, may_cut=not sample.shots_used))
         _check(scores.logprobs, continuations, f"{model.name} on {sample.id}")
-        sample.logprobs, sample.tokens_cut = scores.logprobs, scores.tokens_cut
+        sample.logprobs = [max(logprob, IMPOSSIBLE) for logprob in scores.logprobs]
+        sample.tokens_cut = scores.tokens_cut
         sample.usage, sample.seconds = scores.usage, scores.seconds
 
         # Per character, not per token, so that the ranking doesn't depend on the tokenizer.

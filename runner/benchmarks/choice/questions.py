@@ -54,7 +54,7 @@ def table_reader(encoding: str, columns: Sequence[str] | None) -> TableReader:
 @lru_cache(maxsize=1024)
 def _column_name(heading: str) -> str:
     name = re.sub(r"[\s_\-]|[:*]+$", "", fold(heading))
-    if option := re.fullmatch(r"(?:option|choice|选项)?([a-z])(?:选项)?", name):
+    if option := re.fullmatch(r"(?:option|choice|选项)?([a-k])(?:选项)?", name):
         return option[1].upper()
     return COLUMNS.get(name, name)
 
@@ -68,7 +68,7 @@ def parse(rows: Sequence[tuple[str, Row]], notation: Notation) -> list[Question]
         subject = _text(row, "subject").strip() or default_subject
         counts[subject] = counts.get(subject, -1) + 1
         question = Question(
-            id=_text(row, "id").strip() or str(counts[subject]),
+            id=re.sub(r"^(\d+)\.0$", r"\1", _text(row, "id").strip()) or str(counts[subject]),
             subject=subject,
             text=_text(row, "question").strip(),
             options=_options(row),

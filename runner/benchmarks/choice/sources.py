@@ -17,7 +17,7 @@ from runner.tables import SUFFIXES, File
 
 SHIPPED = Path(runner.__file__).parent / "data"
 SPLITS = {"dev": "dev", "val": "val", "valid": "val", "validation": "val", "test": "test", "train": "train"}
-SHARD = re.compile(r"-\d+-of-\d+.*$")
+SHARD = re.compile(r"-\d+-of-(\d+).*$")
 NO_SUBJECT = "all"
 MOST_FILES = 50_000
 
@@ -106,8 +106,10 @@ def in_split(found: Sequence[Table], split: str, path: Path) -> list[Table]:
     for table in chosen:
         by_subject[table.subject].append(table.file)
     for subject, files in by_subject.items():
-        if len(files) > 1 and len({SHARD.sub("", str(file)) for file in files}) > 1:
+        if len(files) > 1 and len({(str(file.parent), SHARD.sub("", file.name)) for file in files}) > 1:
             raise UsageError(f"{path} holds {subject}'s {split} split twice: {files[0]} and {files[1]}.")
+        if (shard := SHARD.search(files[0].name)) and len(files) < int(shard[1]):
+            raise UsageError(f"{files[0]} is one of {int(shard[1])} parts, and only {len(files)} are there.")
     return chosen
 
 

@@ -7,30 +7,32 @@ import torch
 from transformers import PreTrainedModel
 
 from runner.errors import RunError
-from runner.models.local import kernels
 from runner.models.local.architectures import obstacle
 from runner.models.local.head import Head
+from runner.models.local.kernels import bound_caches
+from runner.models.local.packing import pack
 from runner.models.local.plain import Plain
 from runner.models.local.rows import Query, Row, merge
 from runner.models.local.trie import Trie
 
 Answer = TypeVar("Answer")
 
-CPU_BUDGET, GPU_BUDGET, SMALLEST_BUDGET = 512, 4096, 8
+CPU_BUDGET, GPU_BUDGET, SMALLEST_BUDGET = 1024, 4096, 8
 LOGITS_PER_TOKEN = 1 << 15  # what a pass may hold for each token of its budget, whatever the vocabulary
 OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed")
 
 
 class Engine:
     def __init__(self, model: PreTrainedModel) -> None:
-        self.model = model.eval()  # type: ignore[no-untyped-call]
+        bound_caches()
+        self.model = model.eval()
         self.default_budget = CPU_BUDGET if model.device.type == "cpu" else GPU_BUDGET
         self.budget = self.default_budget
         self.obstacle = obstacle(model)
         self.head = Head(model)
         self.path = Plain(model, self.head) if self.obstacle else Trie(model, self.head)
         if not self.obstacle and not hasattr(model, "_hf_hook"):
-            kernels.pack_linears(model.base_model, self.budget)
+            pack(model, self.budget)
 
     def score(self, queries: Sequence[Query]) -> Iterator[dict[int, float]]:
         """After each forward pass, the log-probabilities that it completed, by the query's index."""
@@ -41,10 +43,8 @@ class Engine:
     def _score(self, rows: list[Row], queries: Sequence[Query]) -> Iterator[dict[int, float]]:
         vocabulary = self.model.config.get_text_config().vocab_size
         totals = {index: 0.0 for row in rows for index in row.requests}
-        for segments in self.path.plan(
-            rows, self.budget, max(1, self.budget * LOGITS_PER_TOKEN // vocabulary)
-        ):
-            logits = self.path.forward(segments)
+        most_reads = max(1, self.budget * LOGITS_PER_TOKEN // vocabulary)
+        for segments, logits in self.path.passes(rows, self.budget, most_reads):
             reads = [(segment.row, position) for segment in segments for position in segment.reads]
             picks = [
                 (index, line, int(queries[index].continuation[step]))

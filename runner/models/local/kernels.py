@@ -4,14 +4,22 @@ On a CPU, torch sends float32 products to MKL and has a slow attention kernel. o
 torch, does both at least as exactly and, on AMD processors, about twice as fast.
 """
 
+import os
+
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in (
     "AVX2",
     "AVX512",
 )
+
+
+def bound_caches() -> None:
+    """oneDNN keeps a kernel for each shape that it has seen, and attention brings new ones all the time."""
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "128")
 
 
 def uses_onednn(tensor: Tensor) -> bool:
@@ -23,25 +31,6 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
         product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
         return product
     return functional.linear(inputs, weight, bias)
-
-
-class PackedLinear(nn.Module):
-    """A float32 linear layer whose weight is laid out once for oneDNN."""
-
-    def __init__(self, layer: nn.Linear, rows: int) -> None:
-        super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), rows)
-        self.bias = layer.bias
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return linear(inputs, self.weight, self.bias)
-
-
-def pack_linears(body: nn.Module, rows: int) -> None:
-    for parent in [module for module in body.modules() if not isinstance(module, nn.Linear)]:
-        for name, layer in list(parent.named_children()):
-            if type(layer) is nn.Linear and uses_onednn(layer.weight) and layer.weight.dtype == torch.float32:
-                setattr(parent, name, PackedLinear(layer, rows))
 
 
 def attend(query: Tensor, keys: Tensor, values: Tensor, hidden: Tensor, scale: float) -> Tensor:

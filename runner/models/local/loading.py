@@ -105,15 +105,16 @@ def engine_for(weights: Weights) -> Engine:
 
 def _load(weights: Weights) -> transformers.PreTrainedModel:
     with _explained(weights.checkpoint):
-        model, report = AutoModelForCausalLM.from_pretrained(
+        loaded: Any = AutoModelForCausalLM.from_pretrained(
             weights.checkpoint.folder,
             dtype=getattr(torch, weights.dtype),
             device_map=weights.placement,
             trust_remote_code=weights.trust_remote_code,
             output_loading_info=True,
         )
-    if missing := sorted(report["missing_keys"]):
+    model: transformers.PreTrainedModel = loaded[0]
+    if missing := sorted(loaded[1]["missing_keys"]):
         raise UsageError(
             f"{weights.checkpoint.folder} lacks weights, which would be left random: {some(missing, 3)}."
         )
-    return model  # type: ignore[no-any-return]
+    return model

@@ -8,7 +8,7 @@ from transformers import PreTrainedModel
 
 from runner.models.local.architectures import padding_is_harmless, rope_types
 from runner.models.local.head import Head
-from runner.models.local.rows import Row, Segment
+from runner.models.local.rows import Pass, Row, Segment
 
 
 class Plain:
@@ -19,7 +19,7 @@ class Plain:
         self._head = head
         self._may_pad = padding_is_harmless(model)
 
-    def plan(self, rows: Sequence[Row], budget: int, most_reads: int) -> Iterator[list[Segment]]:
+    def passes(self, rows: Sequence[Row], budget: int, most_reads: int) -> Iterator[Pass]:
         """Batches within the budget, or of one row if it is longer than that."""
         if "dynamic" in rope_types(self._model.config):
             # Such RoPE remembers the longest input so far, until it sees a short one.
@@ -31,12 +31,12 @@ class Plain:
             reads += len(segment.reads)
             full = (len(batch) + 1) * segment.end > budget or reads > most_reads
             if batch and (full or (not self._may_pad and segment.end != batch[0].end)):
-                yield batch
+                yield batch, self._forward(batch)
                 batch, reads = [], len(segment.reads)
             batch.append(segment)
-        yield batch
+        yield batch, self._forward(batch)
 
-    def forward(self, segments: Sequence[Segment]) -> Tensor:
+    def _forward(self, segments: Sequence[Segment]) -> Tensor:
         width = segments[-1].end
         tokens = torch.zeros(len(segments), width, dtype=torch.long)
         mask = torch.zeros_like(tokens)

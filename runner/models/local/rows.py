@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from torch import Tensor
 
 Tokens = np.ndarray
 
@@ -48,6 +49,9 @@ class Segment:
     @property
     def completes_row(self) -> bool:
         return self.end == len(self.row.tokens)
+
+
+Pass = tuple[list[Segment], Tensor]  # what was fed, and the logits at its reads, in order
 
 
 def merge(feeds: Sequence[tuple[Tokens, Tokens]]) -> list[Row]:

@@ -12,6 +12,7 @@ from runner.errors import UsageError
 QUESTION, ANSWER = "QUESTION-MARK", "ANSWER-MARK"
 OPEN_THINKING = re.compile(r"(?:<([\w:]*(?:think|thought|reason)\w*)>|\[(THINK)\])\s*$")
 # Some templates print today's date, which would change the scores from day to day.
+TODAY = re.compile(r"""strftime_now\((["'])(.*?)\1\)""")
 FIXED_DATE = datetime(2025, 1, 1)
 
 
@@ -20,7 +21,7 @@ class ChatTemplate:
         if not tokenizer.chat_template:
             raise UsageError("This model has no chat template. Set model.chat_template=false.")
         self._tokenizer = tokenizer
-        self.text: str = tokenizer.get_chat_template()
+        self.text = TODAY.sub(lambda call: repr(FIXED_DATE.strftime(call[2])), tokenizer.get_chat_template())
 
     def render(self, messages: list[dict[str, Any]], *, open_reply: bool = True, **options: Any) -> str:
         try:
@@ -29,7 +30,7 @@ class ChatTemplate:
                     messages,
                     tokenize=False,
                     add_generation_prompt=open_reply,
-                    strftime_now=FIXED_DATE.strftime,
+                    chat_template=self.text,
                     **options,
                 )
             )

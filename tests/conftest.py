@@ -1,0 +1,64 @@
+import os
+import signal
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from runner import tracker
+from runner.__main__ import main
+from tests.support import ROOT, Ran, run_folders
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
+os.environ.update(tracker.mlflow_environment())
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _own_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+
+
+class NoTracker:
+    def __init__(self, outputs):
+        pass
+
+    def __getattr__(self, name):
+        return lambda *_: []
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """A command in this process, without MLflow, which costs seconds and has tests of its own."""
+    monkeypatch.setattr(tracker, "Tracker", NoTracker)
+    terminate = signal.getsignal(signal.SIGTERM)
+
+    def run(*argv):
+        before = {folder.path for folder in run_folders()}
+        try:
+            code = main(list(map(str, argv)))
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capsys.readouterr()
+        return Ran(code, out, err, [folder for folder in run_folders() if folder.path not in before])
+
+    yield run
+    signal.signal(signal.SIGTERM, terminate)
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    from tests.support.tiny import save_tiny
+
+    folder = tmp_path_factory.mktemp("models") / "tiny"
+    save_tiny(folder)
+    return folder

@@ -1,0 +1,180 @@
+import copy
+import random
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from runner.errors import RunError
+from runner.models.local import kernels
+from runner.models.local.architectures import TRIE_FAMILIES
+from runner.models.local.engine import Engine
+from runner.models.local.rows import Query, as_tokens
+from tests.support.tiny import plain_logprob, tiny_model
+
+LONGROPE = {"rope_type": "longrope", "short_factor": [1.0] * 4, "long_factor": [6.0] * 4, "rope_theta": 1e4}
+LLAMA3 = {"low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 16}
+TRIE = [
+    *((family, {"sliding_window": None} if family == "mistral" else {}) for family in sorted(TRIE_FAMILIES)),
+    ("llama", {"rope_parameters": {"rope_type": "llama3", "rope_theta": 1e4, "factor": 8.0, **LLAMA3}}),
+    ("qwen2", {"rope_parameters": {"rope_type": "yarn", "rope_theta": 1e4, "factor": 4.0}}),
+    ("granite", {"logits_scaling": 4.0, "attention_multiplier": 0.2}),
+    ("gpt2", {"scale_attn_by_inverse_layer_idx": True}),
+]
+PLAIN = [
+    ("mistral", {"sliding_window": 8}),
+    ("qwen2", {"use_sliding_window": True, "sliding_window": 8, "max_window_layers": 1}),
+    ("gemma2", {"sliding_window": 8, "final_logit_softcapping": 3.0}),
+    ("gemma3_text", {"sliding_window": 8}),
+    ("gpt_neo", {"window_size": 8, "attention_types": [[["global", "local"], 1]]}),
+    ("bloom", {}),
+    ("mpt", {}),
+    ("falcon", {"alibi": True}),
+    ("mamba", {}),
+    ("rwkv", {}),
+    ("phi3", {"original_max_position_embeddings": 32, "rope_parameters": LONGROPE}),
+    ("llama", {"max_position_embeddings": 32, "rope_parameters": {"rope_type": "dynamic", "factor": 4.0}}),
+]
+
+
+def exam():
+    """Prompts that share prefixes as few-shot prompts do, most of them longer than any window above."""
+    draw = random.Random(0)
+
+    def tokens(count):
+        return [draw.randrange(3, 97) for _ in range(count)]
+
+    prompts = [header + tokens(draw.randrange(1, 25)) for header in (tokens(3), tokens(45)) for _ in range(4)]
+    prompts += [prompts[-1], prompts[-1][:50], tokens(1)]
+    endings = [[5], [6], [7, 8, 9], [7, 8, 10, 11]]
+    return [Query(as_tokens(prompt), as_tokens(ending)) for prompt in prompts for ending in endings]
+
+
+def scores(engine, queries):
+    answers = {index: score for found in engine.score(queries) for index, score in found.items()}
+    return [answers[index] for index in range(len(queries))]
+
+
+def expected(model, queries):
+    return [plain_logprob(copy.deepcopy(model), query.context, query.continuation) for query in queries]
+
+
+@pytest.mark.parametrize(
+    ("path", "family", "changes"),
+    [*(("trie", *case) for case in TRIE), *(("plain", *case) for case in PLAIN)],
+)
+def test_both_paths_match_a_plain_forward_pass(path, family, changes):
+    model, queries = tiny_model(family, **changes), exam()
+    truth = expected(model, queries)
+    engine = Engine(model)
+    assert engine.path.name == path
+    assert max(truth) - min(truth) > 1
+    for engine.budget in (512, 17):
+        assert scores(engine, queries) == pytest.approx(truth, abs=2e-4)
+
+
+def test_the_kernels_of_other_devices_match_too(monkeypatch):
+    monkeypatch.setattr(kernels, "HAS_ONEDNN", False)
+    model, queries = tiny_model("qwen3"), exam()
+    truth = expected(model, queries)
+    assert scores(Engine(model), queries) == pytest.approx(truth, abs=2e-4)
+
+
+def test_a_class_from_outside_transformers_takes_the_plain_path():
+    model = tiny_model("llama")
+    model.__class__ = type("Remote", (type(model),), {"__module__": "transformers_modules.someone"})
+    assert Engine(model).obstacle == "remote code"
+
+
+sequences = st.lists(st.integers(3, 5), min_size=1, max_size=7).map(as_tokens)
+
+
+@given(st.lists(st.builds(Query, sequences, sequences), min_size=1, max_size=8), st.integers(1, 20))
+def test_any_trie_at_any_budget(queries, budget):
+    model = tiny_model("llama")
+    truth = [plain_logprob(model, query.context, query.continuation) for query in queries]
+    engine = Engine(model)
+    engine.budget = budget
+    assert scores(engine, queries) == pytest.approx(truth, abs=2e-4)
+
+
+def test_work_that_was_left_unfinished_does_not_disturb_the_next():
+    model, queries = tiny_model("llama"), exam()
+    truth = expected(model, queries)
+    engine = Engine(model)
+    engine.budget = 16
+    abandoned = engine.score(queries[:4])
+    next(abandoned)
+    found = {}
+    for answers in engine.score(queries):
+        found |= answers
+        abandoned.close()
+    assert [found[index] for index in range(len(queries))] == pytest.approx(truth, abs=2e-4)
+
+
+def watch_passes(engine, limit=None):
+    sizes = []
+
+    def count(_, inputs):
+        if limit is not None and inputs[0].numel() > limit and len(sizes) > 1:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+        sizes.append(inputs[0].numel())
+
+    engine.model.get_input_embeddings().register_forward_pre_hook(count)
+    return sizes
+
+
+def test_each_distinct_prefix_is_computed_once_within_the_budget():
+    draw = random.Random(1)
+    header = [draw.randrange(97) for _ in range(60)]
+    prompts = [header + [draw.randrange(97) for _ in range(10)] for _ in range(20)]
+    engine = Engine(tiny_model("llama"))
+    engine.budget, sizes = 32, watch_passes(engine)
+    scores(engine, [Query(as_tokens(prompt), as_tokens([end])) for prompt in prompts * 2 for end in range(4)])
+    assert sum(sizes) == len({tuple(prompt[:end]) for prompt in prompts for end in range(1, 71)})
+    assert max(sizes) == 32
+
+
+def test_logits_are_held_to_the_budget_whatever_the_vocabulary():
+    engine = Engine(tiny_model("llama", vocab_size=1 << 17))
+    engine.budget, held = 16, []
+    engine.model.get_output_embeddings().register_forward_hook(lambda *call: held.append(call[2].numel()))
+    scores(engine, [Query(as_tokens([1]), as_tokens(range(40)))])
+    assert max(held) == 16 << 15
+
+
+@pytest.mark.parametrize(("family", "budget", "limit"), [("llama", 64, 20), ("bloom", 256, 100)])
+def test_running_out_of_memory_halves_the_budget_and_goes_on(family, budget, limit):
+    model, queries = tiny_model(family), exam()
+    truth = expected(model, queries)
+    engine = Engine(model)
+    engine.budget = budget
+    watch_passes(engine, limit)
+    assert scores(engine, queries) == pytest.approx(truth, abs=2e-4)
+    assert engine.budget == budget // 4
+
+
+def test_running_out_of_memory_for_good_says_what_to_try():
+    engine = Engine(tiny_model("llama"))
+    engine.budget = 16
+    watch_passes(engine, limit=0)
+    with pytest.raises(RunError, match="device_map"):
+        scores(engine, exam())
+
+
+@pytest.mark.parametrize("family", ["llama", "bloom"])
+def test_bfloat16_logits_do_not_tie(family):
+    model = tiny_model(family).to(torch.bfloat16)
+    queries = [Query(as_tokens([3, 4, 5]), as_tokens([token])) for token in range(97)]
+    assert len(set(expected(model, queries))) < 97
+    assert len(set(scores(Engine(model), queries))) == 97
+
+
+def test_weights_that_accelerate_offloads_score_the_same(tmp_path):
+    model, queries = tiny_model("llama"), exam()
+    model.save_pretrained("saved")
+    places = {"model.embed_tokens": "cpu", "model.layers.0": "cpu", "model.layers.1": "disk"}
+    places |= {"model.norm": "cpu", "model.rotary_emb": "cpu", "lm_head": "disk"}
+    spread = type(model).from_pretrained("saved", device_map=places, offload_folder=tmp_path / "offload")
+    assert scores(Engine(spread), queries) == pytest.approx(expected(model, queries), abs=2e-4)
