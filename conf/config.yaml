@@ -12,6 +12,9 @@ seed: 42
 repeats: 1
 limit: null       # at most so many seeded items from each subject
 experiment: null  # the MLflow experiment; null is the benchmark's name
+reuse: unfinished # which stored answers serve again: unfinished, all or none
+resume: null      # a stopped run or sweep to continue
+budget: null      # the most to spend, in USD
 
 hydra:
   run:
@@ -33,6 +36,8 @@ hydra:
       Commands (each has its own --help):
         list    the models, benchmarks and other options
         ui      open the MLflow UI on this directory's runs
+        doctor  find out why a model can't be reached
+        track   send runs to MLflow that didn't get there
 
       Any key below can be set as key=value. --hydra-help lists Hydra's own flags.
 

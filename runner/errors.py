@@ -30,6 +30,12 @@ class UsageError(RunError):
     code = Exit.USAGE
 
 
+class Stopped(RunError):
+    """The run stopped cleanly before its end, and can be resumed."""
+
+    code = Exit.INCOMPLETE
+
+
 def exit_code(error: BaseException) -> Exit:
     return error.code if isinstance(error, RunError) else Exit.FAILED
 

@@ -2,28 +2,33 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from runner.analysis.estimates import roll_up, score_interval
 from runner.benchmarks.base import Benchmark
+from runner.conclusion import account, conclude
 from runner.config.building import Settings, build
 from runner.environment import environment
-from runner.errors import UsageError, describe
-from runner.models.base import TRIAL, Item, Model, Trial, abilities
+from runner.errors import Stopped, UsageError, describe
+from runner.models.base import TRIAL, Item, Model, Trial, Unanswered, abilities
+from runner.models.budget import Budgeted, Purse, require_prices
+from runner.models.ledger import Ledgered, by_key
 from runner.protocol import digest
-from runner.records import ModelRecord, Result, Sample, Usage
+from runner.records import Call, ModelRecord, Result, Sample
 from runner.report.progress import progress
 from runner.store import RunFolder
 from runner.tracker import Tracker
+
+Work = list[tuple[Item, int]]
 
 
 @dataclass
 class Experiment:
     config: dict[str, Any]
+    settings: Settings
     model: Model
     benchmark: Benchmark
     result: Result
@@ -36,97 +41,98 @@ class Experiment:
         benchmark: Benchmark = build(config["benchmark"], "benchmark")
         benchmark.prepare(shared_abilities)
         if lacking := benchmark.needs() - abilities(type(model)):
-            raise UsageError(f"{model.name} can't {min(lacking)}, which this benchmark's scoring needs.")
-        protocol = {
-            "benchmark": benchmark.name,
-            "version": benchmark.version,
-            "seed": settings.seed,
-            "items": len(benchmark.items()),
-            **benchmark.protocol(),
-        }
-        design, identity = benchmark.design(), model.identity()
+            cure = (
+                "scoring=generate reads its replies instead" if "score" in lacking else "try scoring=letter"
+            )
+            raise UsageError(f"{model.name} can't {min(lacking)}, which this scoring needs; {cure}.")
+        if settings.budget:
+            require_prices(model)
+        protocol = protocol_of(benchmark, settings.seed)
+        identity = model.identity()
         shots = f" {protocol['shots']}-shot" if "shots" in protocol else ""
         result = Result(
             name=f"{Path(model.name).name} {benchmark.name}{shots}",
-            date=datetime.now(UTC).isoformat(timespec="seconds"),
+            date=datetime.now(UTC).isoformat(timespec="milliseconds"),
             benchmark=benchmark.name,
             experiment=settings.experiment or benchmark.name,
-            model=ModelRecord(name=model.name, hash=digest(identity), identity=identity),
+            model=ModelRecord(name=model.name, hash=digest(identity), identity=identity, paid=model.paid()),
             protocol=protocol,
             fingerprint=digest(protocol),
             repeats=settings.repeats,
             environment=environment(),
-            design=design,
+            design=benchmark.design(),
         )
-        return cls(config, model, benchmark, result)
+        return cls(config, settings, model, benchmark, result)
 
-    def run(self, folder: RunFolder, tracker: Tracker) -> None:
-        """However this ends, the folder and MLflow say how."""
-        result = self.result
-        folder.lock.acquire()
+    def run(
+        self, folder: RunFolder, tracker: Tracker, purse: Purse | None, stored: Mapping[str, Call]
+    ) -> None:
+        """Do whatever the folder doesn't hold yet. However this ends, the folder and MLflow say how."""
+        result, earlier, calls = self.result, folder.samples(), folder.call_lines.read()
+        samples = [sample for sample in earlier if sample.status != "error"]
         try:
+            folder.save_config(self.config)
+            folder.save(result)
+            tracker.sync(folder.path)
             for name, text in self.benchmark.inputs().items():
                 folder.write(name, text)
-            tracker.sync(folder.path)
-            self._conclude(asyncio.run(self._ask_all(folder)), folder)
+            with folder.sample_lines.appending(samples) as keep, folder.call_lines.appending(calls) as write:
+                model = Budgeted(self.model, purse) if purse and self.model.paid() else self.model
+                model = Ledgered(model, result.model.hash, write, by_key(calls), stored)
+                asyncio.run(self._ask_all(self._work(earlier), model, keep, done=len(samples)))
+            for name, text in conclude(result, self.benchmark, samples).items():
+                folder.write(name, text)
         except KeyboardInterrupt:
             result.status = "interrupted"
             raise
         except BaseException as error:
-            result.status, result.error = "failed", describe(error)
+            result.status = "incomplete" if isinstance(error, Stopped) else "failed"
+            result.error = describe(error)
             raise
         finally:
+            account(result, samples, calls)
             folder.save(result)
-            folder.lock.release()
             tracker.sync(folder.path)
 
-    async def _ask_all(self, folder: RunFolder) -> list[Sample]:
+    def _work(self, earlier: list[Sample]) -> Work:
+        """What is left to do. Earlier errors go last, where they can't hold up the rest."""
+        statuses = {(sample.id, sample.repeat): sample.status for sample in earlier}
         work = [(item, repeat) for item in self.benchmark.items() for repeat in range(self.result.repeats)]
-        samples: list[Sample] = []
-        with folder.appending() as append, progress(self.result.name, len(work)) as advance:
+        return [w for status in (None, "error") for w in work if statuses.get((w[0].id, w[1])) == status]
 
-            def keep(sample: Sample) -> None:
-                append(sample)
-                samples.append(sample)
-                advance()
+    async def _ask_all(self, work: Work, model: Model, keep: Callable[[Sample], None], done: int) -> None:
+        with progress(self.result.name, done + len(work), done) as advance:
+
+            async def work_through(waiting: Iterator[tuple[Item, int]]) -> None:
+                for item, repeat in waiting:
+                    keep(await self._ask(item, repeat, model))
+                    advance()
+                    await asyncio.sleep(0)  # a model that never waits would keep Ctrl-C out
 
             async with self.model.loaded():
                 started, waiting = time.perf_counter(), iter(work)
                 try:
                     async with asyncio.TaskGroup() as workers:
                         for _ in range(min(self.model.concurrency, len(work))):
-                            workers.create_task(self._work_through(waiting, keep))
+                            workers.create_task(work_through(waiting))
                 except ExceptionGroup as errors:
                     raise errors.exceptions[0] from None
                 finally:
+                    metrics = self.result.metrics
+                    metrics["seconds"] = metrics.get("seconds", 0) + time.perf_counter() - started
                     self.result.environment |= self.model.environment()
-                self.result.metrics["seconds"] = time.perf_counter() - started
-        return samples
 
-    async def _work_through(self, work: Iterator[tuple[Item, int]], keep: Callable[[Sample], None]) -> None:
-        for item, repeat in work:
-            TRIAL.set(Trial(item, repeat, item.reference))
-            sample = await self.benchmark.run(item, self.model)
-            sample.repeat, sample.groups = repeat, item.groups
-            keep(sample)
-            await asyncio.sleep(0)  # a model that never waits would keep Ctrl-C out
+    async def _ask(self, item: Item, repeat: int, model: Model) -> Sample:
+        TRIAL.set(Trial(item, repeat, item.reference))
+        try:
+            sample = await self.benchmark.run(item, model)
+        except Unanswered as failure:
+            sample = Sample(id=item.id, status="error", reason=str(failure), usage=failure.usage)
+        sample.repeat, sample.groups = repeat, item.groups
+        return sample
 
-    def _conclude(self, samples: list[Sample], folder: RunFolder) -> None:
-        result = self.result
-        errors = sum(sample.status == "error" for sample in samples)
-        usage = Usage.total(sample.usage for sample in samples)
-        result.metrics |= {"samples": len(samples), "errors": errors, **usage.model_dump()}
-        if errors:
-            result.status, result.error = "incomplete", f"{errors} of {len(samples)} samples are errors."
-            return
-        estimates = roll_up(samples, result.design)
-        result.intervals = {key: score_interval(estimate) for key, estimate in estimates.items()}
-        result.metrics = {key: estimate.mean for key, estimate in estimates.items()} | result.metrics
-        for key in result.intervals.keys() & result.design.headlines:
-            result.metrics[f"{key}_low"], result.metrics[f"{key}_high"] = result.intervals[key]
-        findings = self.benchmark.review(samples, result)
-        result.metrics |= findings.metrics
-        result.warnings += findings.warnings
-        for name, text in findings.files.items():
-            folder.write(name, text)
-        result.status = "finished"
+
+def protocol_of(benchmark: Benchmark, seed: int) -> dict[str, Any]:
+    """All that the fingerprint covers."""
+    heading = {"benchmark": benchmark.name, "version": benchmark.version, "seed": seed}
+    return heading | {"items": len(benchmark.items())} | benchmark.protocol()

@@ -1,5 +1,6 @@
 """The types that every run folder holds. Users keep these: a change of meaning needs a new FORMAT."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -10,13 +11,39 @@ FORMAT = 1
 
 
 class Usage(BaseModel):
+    """The three kinds of input are apart, as on a bill. Thinking is a part of the output."""
+
     input_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
+    thinking_tokens: int = 0
+    calls: int = 0  # that were answered
+    retries: int = 0
+    rate_limits: int = 0
+    cost: float | None = None  # in USD; None is unknown
+
+    def prompt_tokens(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
 
     @classmethod
     def total(cls, usages: Iterable["Usage"]) -> "Usage":
+        """One answer of unknown cost makes the total unknown."""
         usages = list(usages)
-        return cls(**{kind: sum(getattr(usage, kind) for usage in usages) for kind in cls.model_fields})
+        counts = {kind: sum(getattr(u, kind) for u in usages) for kind in cls.model_fields if kind != "cost"}
+        costs = [usage.cost for usage in usages if usage.calls]
+        return cls(**counts, cost=math.fsum(filter(None, costs)) if costs and None not in costs else None)
+
+
+class Call(BaseModel):
+    """One request to a model, with its answer if it got one."""
+
+    key: str  # a hash of the model's identity, the item, the repeat and the request
+    role: str  # "model", or "judge"
+    model: str  # as the reply names it
+    usage: Usage
+    reused: bool = False  # another run paid for it
+    answer: dict[str, Any] | None = None
 
 
 class Sample(BaseModel):
@@ -71,6 +98,7 @@ class ModelRecord(BaseModel):
     name: str
     hash: str
     identity: dict[str, Any]
+    paid: bool = False
 
 
 class Result(BaseModel):
@@ -87,6 +115,7 @@ class Result(BaseModel):
     sweep: str | None = None
     metrics: dict[str, float] = {}
     intervals: dict[str, tuple[float, float]] = {}
+    usage: dict[str, dict[str, Usage]] = {}  # what this run paid for, by role and model
     warnings: list[str] = []
     environment: dict[str, Any] = {}
     protocol: dict[str, Any]

@@ -1,12 +1,15 @@
 """What the jobs of one sweep know of each other. It is kept on disk, since launchers may spread them."""
 
+import shutil
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from runner.errors import Exit
-from runner.store import write_whole
+from runner.store import RunFolder, stamped_with, write_whole
 
 
 class Outcome(BaseModel):
@@ -17,16 +20,48 @@ class Outcome(BaseModel):
     same_as: str | None = None  # the label of the job that ran in this one's place
 
 
+class SweepState(BaseModel):
+    name: str
+    began: datetime
+    status: Literal["interrupted", "failed", "finished"] = "interrupted"  # until it says otherwise
+    failures: list[str] = []
+
+
 class Sweep:
+    """One attempt at a sweep. A stopped one stays as it is, so that it can still be named in `resume=`."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def begin(self, name: str) -> None:
-        self.path.mkdir(parents=True)
-        write_whole(self.path / "name", name)
+    @classmethod
+    def last_stopped(cls, sweeps: Path, key: str) -> "Sweep | None":
+        """The latest attempt at the same command that is over, unless it finished."""
+        attempts = [sweep for path in stamped_with(sweeps, key) if (sweep := cls(path)).exists()]
+        for sweep in sorted(attempts, key=lambda sweep: sweep.state().began, reverse=True):
+            try:
+                with sweep.ownership().acquire(timeout=0):
+                    return None if sweep.state().status == "finished" else sweep
+            except Timeout:
+                continue
+        return None
 
-    def name(self) -> str:
-        return (self.path / "name").read_text(encoding="utf-8")
+    def exists(self) -> bool:
+        return (self.path / "sweep.json").exists()
+
+    def ownership(self) -> FileLock:
+        return FileLock(self.path / ".owner")
+
+    def begin(self, name: str, stopped: "Sweep | None") -> None:
+        self._save(SweepState(name=name, began=datetime.now(UTC)))
+        for note in stopped.path.glob("run-*") if stopped else []:
+            shutil.copy(note, self.path)
+
+    def end(self, failures: list[str]) -> None:
+        status = "failed" if failures else "finished"
+        self._save(self.state().model_copy(update={"status": status, "failures": failures}))
+
+    def state(self) -> SweepState:
+        return SweepState.model_validate_json((self.path / "sweep.json").read_bytes())
 
     def claim(self, key: str, label: str) -> str | None:
         """Take on the work with this key, or learn which job already has."""
@@ -37,6 +72,19 @@ class Sweep:
             write_whole(claim, label)
         return None
 
+    def earlier_run(self, key: str) -> RunFolder | None:
+        """The run that did this work in the attempts before this one."""
+        note = self.path / f"run-{key}"
+        path = self.path.parent.parent / note.read_text(encoding="utf-8") if note.exists() else None
+        return RunFolder(path) if path and (path / "result.json").exists() else None
+
+    def note_run(self, key: str, folder: RunFolder, taken_over: bool) -> None:
+        write_whole(self.path / f"run-{key}", folder.path.name)
+        earlier = folder.result().sweep if taken_over else None
+        for link in (self.path.parent / earlier).glob("mlflow-*.json") if earlier else []:
+            if not (self.path / link.name).exists():
+                shutil.copy(link, self.path)  # so that MLflow goes on under the same parent
+
     def record(self, number: int, outcome: Outcome) -> None:
         write_whole(self.path / f"job-{number:05}.json", outcome.model_dump_json())
 
@@ -44,3 +92,6 @@ class Sweep:
         return [
             Outcome.model_validate_json(file.read_bytes()) for file in sorted(self.path.glob("job-*.json"))
         ]
+
+    def _save(self, state: SweepState) -> None:
+        write_whole(self.path / "sweep.json", state.model_dump_json(indent=2))

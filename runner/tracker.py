@@ -15,8 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-LINK_FILE = "mlflow.json"
-
 
 @dataclass(frozen=True)
 class Store:
@@ -57,9 +55,13 @@ class Tracker:
         """Make MLflow show this run folder as it now is."""
         self._send(run=str(folder))
 
-    def end_sweep_as(self, sweep: Path, status: str, failures: list[str]) -> None:
-        """How to end the sweep's parent run once this process is gone. The last word counts."""
-        self._send(sweep=str(sweep), status=status, failures=failures)
+    def follow_sweep(self, sweep: Path) -> None:
+        """Once this process is gone, end the sweep's parent run as its folder says."""
+        self._send(sweep=str(sweep))
+
+    def check(self) -> None:
+        """Only try the store."""
+        self._send()
 
     def close(self) -> list[str]:
         """Wait until MLflow has everything, and return what went wrong."""

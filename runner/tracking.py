@@ -20,11 +20,12 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run,
 from mlflow.exceptions import MlflowException
 
 from runner.records import Result, metric_key
-from runner.store import RunFolder, write_whole
+from runner.store import LINK_FILE, RunFolder, write_whole
 from runner.sweep import Sweep
-from runner.tracker import LINK_FILE, Store
+from runner.tracker import Store
 
 STATUS = {"finished": "FINISHED", "incomplete": "FAILED", "failed": "FAILED", "interrupted": "KILLED"}
+SOURCE = {"mlflow.source.name": "runner"}
 LONGEST_VALUE = 6000
 
 
@@ -39,24 +40,30 @@ class Mirror:
         with self._lock():  # two processes that create one store corrupt it
             return MlflowClient(self._store.uri)
 
+    def check(self) -> None:
+        self.client.search_experiments(max_results=1)
+
     def sync(self, folder: RunFolder) -> None:
         result = folder.result()
         (self.open_runs.add if result.status == "running" else self.open_runs.discard)(folder.path)
         run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
         run_id, now = run.info.run_id, int(time.time() * 1000)
+        self._link(folder.path / LINK_FILE, run)
         tags = {"status": result.status, "folder": str(folder.path.resolve()), "error": result.error or ""}
         tags |= _flat({"environment": result.environment})
         tags["mlflow.note.content"] = "\n\n".join(map(_as_markdown_text, result.warnings))
+        if result.sweep and (sweep := Sweep(self._outputs / "sweeps" / result.sweep)).exists():
+            tags["mlflow.parentRunId"] = self._parent(sweep, run)
+        params = dict(_params(result, folder.config()))
         self.client.log_batch(
             run_id,
             metrics=[Metric(key, value, now, 0) for key, value in result.metrics.items()],
-            params=[
-                Param(*pair) for pair in _params(result, folder.config()) if pair[0] not in run.data.params
-            ],
+            # A param can't change, so a resumed run keeps its first budget and concurrency.
+            params=[Param(key, value) for key, value in params.items() if key not in run.data.params],
             tags=[
-                RunTag(key, value[:LONGEST_VALUE])
-                for key, value in tags.items()
-                if value or key in run.data.tags
+                RunTag(key, text[:LONGEST_VALUE])
+                for key, text in tags.items()
+                if text or key in run.data.tags
             ],
         )
         if result.status == "running":
@@ -66,28 +73,32 @@ class Mirror:
             self.client.log_artifacts(run_id, str(folder.path))
         finally:
             self.client.set_terminated(run_id, STATUS[result.status])
+        self._link(folder.path / LINK_FILE, run, shows=result.status)
 
-    def end_sweep(self, sweep: Sweep, status: str, failures: list[str]) -> None:
+    def end_sweep(self, sweep: Sweep) -> None:
+        state = sweep.state()
         for link in sweep.path.glob("mlflow-*.json"):
             if run := self._linked(link):
-                if failures or "failures" in run.data.tags:
-                    self.client.set_tag(run.info.run_id, "failures", "\n".join(failures)[:LONGEST_VALUE])
-                self.client.set_terminated(run.info.run_id, STATUS[status])
+                if state.failures or "failures" in run.data.tags:
+                    self.client.set_tag(
+                        run.info.run_id, "failures", "\n".join(state.failures)[:LONGEST_VALUE]
+                    )
+                self.client.set_terminated(run.info.run_id, STATUS[state.status])
 
     def mark_killed(self, folder: RunFolder) -> None:
         """Its process has gone without a last word."""
-        with suppress(Timeout), folder.lock.acquire(timeout=1):  # else another process has taken it up
-            if (result := folder.result()).status == "running":
-                folder.save(result.model_copy(update={"status": "interrupted"}))
+        try:
+            with folder.lock.acquire(timeout=1):
+                if (result := folder.result()).status == "running":
+                    folder.save(result.model_copy(update={"status": "interrupted"}))
+        except Timeout:
+            return  # another process has taken it up
         self.sync(folder)
 
     def _create(self, folder: RunFolder, result: Result) -> Run:
         experiment = self._experiment(result.experiment)
-        tags = {"mlflow.source.name": "runner"}
         started = int(datetime.fromisoformat(result.date).timestamp() * 1000)
-        if result.sweep:
-            tags["mlflow.parentRunId"] = self._parent(result.sweep, experiment, started)
-        run = self.client.create_run(experiment, started, tags, result.name)
+        run = self.client.create_run(experiment, started, SOURCE, result.name)
         self._link(folder.path / LINK_FILE, run)
         source = json.dumps({"uri": result.benchmark})
         dataset = Dataset(result.benchmark, result.protocol.get("data", result.fingerprint), "local", source)
@@ -96,15 +107,17 @@ class Mirror:
         )
         return run
 
-    def _parent(self, sweep_id: str, experiment: str, started: int) -> str:
+    def _parent(self, sweep: Sweep, child: Run) -> str:
         """MLflow nests runs only within an experiment, so a sweep has a parent in each that it touches."""
-        sweep, client = Sweep(self._outputs / "sweeps" / sweep_id), self.client
+        experiment = child.info.experiment_id
         link = sweep.path / f"mlflow-{experiment}.json"
         with self._lock():
             run = self._linked(link)
             if run is None:
-                run = client.create_run(experiment, started, {"mlflow.source.name": "runner"}, sweep.name())
+                run = self.client.create_run(experiment, child.info.start_time, SOURCE, sweep.state().name)
                 self._link(link, run)
+        if run.info.status != "RUNNING":
+            self.client.update_run(run.info.run_id, status="RUNNING")
         return str(run.info.run_id)
 
     def _experiment(self, name: str) -> str:
@@ -122,8 +135,9 @@ class Mirror:
                 name, location, {"mlflow.experimentKind": "custom_model_development"}
             )
 
-    def _link(self, file: Path, run: Run) -> None:
-        write_whole(file, json.dumps({"run_id": run.info.run_id, "experiment_id": run.info.experiment_id}))
+    def _link(self, file: Path, run: Run, shows: str = "running") -> None:
+        link = {"run_id": run.info.run_id, "experiment_id": run.info.experiment_id, "shows": shows}
+        write_whole(file, json.dumps(link))
 
     def _linked(self, file: Path) -> Run | None:
         """The run that a link file names, if this store has it."""
@@ -189,23 +203,25 @@ def serve(outputs: Path) -> None:
             cause = re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))
             print(cause[:300] or type(error).__name__, file=problems, flush=True)
 
-    mirror, sweep = Mirror(outputs), None
+    mirror, sweeps = Mirror(outputs), set()
     if not select.select([sys.stdin], [], [], 0)[0]:
         with suppress(Exception):  # the first message will meet the same fault, and report it
-            mirror.client.search_experiments(max_results=1)  # opens the store while the model loads
+            mirror.check()  # opens the store while the model loads
     for line in sys.stdin:
         message = json.loads(line)
         with reported():
             if "run" in message:
                 mirror.sync(RunFolder(Path(message["run"])))
+            elif "sweep" in message:
+                sweeps.add(Path(message["sweep"]))
             else:
-                sweep = message
+                mirror.check()
     for path in list(mirror.open_runs):
         with reported():
             mirror.mark_killed(RunFolder(path))
-    if sweep:
+    for path in sweeps:
         with reported():
-            mirror.end_sweep(Sweep(Path(sweep["sweep"])), sweep["status"], sweep["failures"])
+            mirror.end_sweep(Sweep(path))
 
 
 if __name__ == "__main__":

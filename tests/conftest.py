@@ -1,12 +1,15 @@
 import os
 import signal
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from runner import tracker
 from runner.__main__ import main
+from runner.models.api import retrying
 from tests.support import ROOT, Ran, run_folders
+from tests.support.api import Api
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
 os.environ.update(tracker.mlflow_environment())
@@ -26,6 +29,10 @@ def _own_directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    for name in list(os.environ):  # no test may find a real key, or a way to a real service
+        if name.startswith(("ANTHROPIC_", "OPENAI_", "DEEPSEEK_", "DASHSCOPE_", "VLLM_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
 
 
 class NoTracker:
@@ -53,6 +60,13 @@ def run(capsys, monkeypatch):
 
     yield run
     signal.signal(signal.SIGTERM, terminate)
+
+
+@pytest.fixture(params=["openai", "claude"])
+def api(request, monkeypatch):
+    monkeypatch.setattr(retrying, "FIRST_BACKOFF", 0.002)
+    with closing(Api(request.param)) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

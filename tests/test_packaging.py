@@ -17,8 +17,10 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     assert str(Path("site/runner/conf").resolve()) in cli("--info", "searchpath", env=env).out
 
 
-def test_only_the_local_engine_imports_torch_and_only_tracking_imports_mlflow():
-    code = "import sys, runner.__main__ as m; m.main(['model=oracle'])"
-    code += "; print({'torch', 'mlflow'} & set(sys.modules))"
-    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert ran.stdout.endswith("set()\n")
+def test_a_run_on_an_api_imports_neither_torch_nor_mlflow(api):
+    code = "import sys, runner.__main__ as m\n"
+    code += "print(m.main(sys.argv[1:]), {'torch', 'mlflow'} & set(sys.modules))"
+    ran = subprocess.run(
+        [sys.executable, "-c", code, *api.exam()], capture_output=True, text=True, check=True
+    )
+    assert ran.stdout.endswith("0 set()\n")

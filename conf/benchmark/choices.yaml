@@ -19,6 +19,9 @@ prompt:             # null takes Chinese or English wording, as the questions do
   option: null
   cue: null
   gap: null
+  reasoning: null
+  first_step: null
+  conclusion: null
 catalog: null       # a table of the subjects: names and groups
 note: null          # shown with every result
 shots: ${shots}

@@ -7,6 +7,8 @@ seed: ${seed}
 device: auto
 device_map: null       # auto spreads the weights over devices, through accelerate
 chat_template: false
+thinking: false        # for templates that can switch it
+max_tokens: null       # in a reply; null is what the benchmark needs
 context_length: null   # null is the model's own
 token_budget: null     # tokens in one forward pass; null suits the device
 concurrency: 4096      # requests that the engine looks at together

@@ -14,9 +14,11 @@ from runner.config.arguments import Arguments, Override, tidy
 from runner.config.building import target
 from runner.config.checking import Checked, check, explained
 from runner.errors import Exit, UsageError
+from runner.job import Command
 from runner.models.base import abilities
+from runner.protocol import digest
 from runner.report import terminal
-from runner.store import RunFolder, stamped
+from runner.store import RunFolder, stamped, stamped_with
 from runner.sweep import Outcome, Sweep
 from runner.tracker import close_trackers, tracker_for
 
@@ -25,11 +27,13 @@ ONLY_INFORMING = {"-h", "--help", "--hydra-help", "--version", "-c", "--cfg", "-
 
 def main(argv: list[str]) -> int:
     arguments = tidy(argv)
-    folders = search.folders(arguments.flag("--config-dir", "-cd"))
-    search.register(folders)
-    sweep_id = stamped("sweep")
+    with explained():
+        sweep_key = digest(
+            sorted(str(override) for override in arguments.overrides if not override.is_transport)
+        )
+    sweep_id = stamped("sweep", sweep_key)
     OmegaConf.register_new_resolver("sweep_id", lambda: sweep_id, replace=True)
-    checked = check(arguments, folders)
+    checked = check(arguments)
     if ONLY_INFORMING & set(arguments.flags):
         _launch(lambda _: None, arguments, checked.overrides)
         return Exit.DONE
@@ -37,43 +41,53 @@ def main(argv: list[str]) -> int:
     outputs = checked.outputs
     tracker_for(outputs)  # starts importing MLflow
     try:
-        sweep = Sweep(outputs / "sweeps" / sweep_id) if arguments.multirun else None
-        return _run(arguments, checked, sweep)
-    finally:
-        for problem in close_trackers():
-            terminal.notice(
-                f"! MLflow tracking failed: {problem}\n  The results are whole in {outputs}.", "yellow"
-            )
-
-
-def _run(arguments: Arguments, checked: Checked, sweep: Sweep | None) -> Exit:
-    from runner.job import Command
-
-    command = Command(
-        outputs=checked.outputs,
-        abilities=frozenset.intersection(*(abilities(target(config["model"])) for config in checked.configs)),
-        partial_keys=checked.partial_keys,
-        swept_keys=checked.swept_keys,
-        sweep=sweep,
-    )
-    if sweep is None:
+        if arguments.multirun:
+            return _sweep(arguments, checked, Sweep(outputs / "sweeps" / sweep_id), sweep_key)
         outcomes: list[Outcome] = []
+        command = _command(checked, None)
         _launch(lambda config: outcomes.append(command.run(config)), arguments, checked.overrides)
         return _conclude_run(outcomes[0])
+    finally:
+        for problem in close_trackers():
+            advice = f"The results are whole in {outputs}; the `track` command sends them later."
+            terminal.notice(f"! MLflow tracking failed: {problem}\n  {advice}", "yellow")
 
-    tracker = tracker_for(checked.outputs)
-    sweep.begin("sweep " + " ".join(map(str, arguments.overrides)))
-    tracker.end_sweep_as(sweep.path, "interrupted", [])
-    _launch(lambda config: command.run(config), arguments, checked.overrides)
-    outcomes = [outcome for outcome in sweep.outcomes() if outcome.same_as is None]
-    failures = [f"{outcome.label}: {outcome.error}" for outcome in outcomes if outcome.error]
-    tracker.end_sweep_as(sweep.path, "failed" if failures else "finished", failures)
+
+def _command(checked: Checked, sweep: Sweep | None) -> Command:
+    shared = frozenset.intersection(*(abilities(target(config["model"])) for config in checked.configs))
+    return Command(checked.outputs, shared, checked.partial_keys, checked.swept_keys, checked.jobs, sweep)
+
+
+def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Exit:
+    command, stopped = _command(checked, sweep), _stopped_sweep(checked, key)
+    sweep.path.mkdir(parents=True)
+    with sweep.ownership():
+        sweep.begin("sweep " + " ".join(str(o) for o in arguments.overrides if not o.is_transport), stopped)
+        tracker_for(checked.outputs).follow_sweep(sweep.path)
+        _launch(lambda config: command.run(config), arguments, checked.overrides)
+        outcomes = [outcome for outcome in sweep.outcomes() if outcome.same_as is None]
+        failures = [f"{outcome.label}: {outcome.error}" for outcome in outcomes if outcome.error]
+        sweep.end(failures)
     terminal.show_sweep([(o.label, RunFolder(o.folder).result() if o.folder else None) for o in outcomes])
     for failure in failures:
         terminal.notice(f"error: {failure}", "red")
     if any(outcome.folder for outcome in outcomes):
         terminal.say(f"Saved in {checked.outputs}{os.sep}. Compare the runs in MLflow with the `ui` command.")
     return min((outcome.code for outcome in outcomes if outcome.code), default=Exit.DONE)
+
+
+def _stopped_sweep(checked: Checked, key: str) -> Sweep | None:
+    """The sweep to take runs over from. `resume=` names it by any of its runs."""
+    for whole in {"reuse", "resume", "budget"} & set(checked.swept_keys):
+        raise UsageError(f"{whole}= holds for the whole sweep, and takes one value.")
+    chosen = checked.configs[0] | {override.key: override.values()[0] for override in checked.overrides}
+    sweeps = checked.outputs / "sweeps"
+    if not chosen["resume"]:
+        return None if chosen["reuse"] == "none" else Sweep.last_stopped(sweeps, key)
+    name = RunFolder.find(chosen["resume"], checked.outputs).result().sweep
+    if name is None or sweeps / name not in stamped_with(sweeps, key):
+        raise UsageError(f"{chosen['resume']} is not a run of this sweep. Add resume= to the same command.")
+    return Sweep(sweeps / name)
 
 
 def _conclude_run(outcome: Outcome) -> Exit:

@@ -12,6 +12,7 @@ from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
 from runner.errors import UsageError
+from runner.secrets import refuse_secret
 
 FLAGS_WITH_VALUE = {
     *("--cfg", "-c", "--package", "-p", "--config-path", "-cp", "--config-name", "-cn"),
@@ -19,7 +20,11 @@ FLAGS_WITH_VALUE = {
 }
 SHORT_KEYS = {"scoring": "benchmark.scoring"}
 # Values that are text even when they look like numbers: a revision 007 is not 7.
-TEXT_KEYS = {"data", "path", "name", "revision", "experiment", "dir"}
+TEXT_KEYS = {"data", "path", "name", "revision", "experiment", "dir", "resume", "base_url"}
+TRANSPORT_KEYS = (
+    r"budget|reuse|resume|hydra.*"
+    r"|\w+\.(concurrency|timeout|retries|max_wait|token_budget|api_key_env|price.*)"
+)
 # A sweep's first key changes slowest, so these go first and each model is loaded once.
 SLOWEST_KEYS = ("model", "model.name", "model.revision", "dtype", "model.device", "model.device_map")
 
@@ -35,6 +40,11 @@ class Override:
 
     def parsed(self) -> HydraOverride:
         return OverridesParser.create().parse_override(str(self))
+
+    @property
+    def is_transport(self) -> bool:
+        """Whether a sweep is still the same sweep when this changes."""
+        return bool(re.fullmatch(TRANSPORT_KEYS, self.key)) and len(self.values()) == 1
 
     def values(self) -> list[Any]:
         """The one value, or all that a sweep takes."""
@@ -62,6 +72,10 @@ def tidy(argv: Sequence[str]) -> Arguments:
     flags: list[str] = []
     overrides: dict[str, Override] = {}
     for word in argv:
+        key, is_override, value = word.partition("=")
+        refuse_secret(
+            *((key, value.strip("'\"")) if is_override and "/" not in key else ("An argument", word))
+        )
         if word.startswith("-"):
             flags += word.split("=", 1)
         elif (flags and flags[-1] in FLAGS_WITH_VALUE) or (

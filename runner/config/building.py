@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Literal
 
 from hydra.utils import get_object
 from omegaconf import DictConfig, OmegaConf
@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 
 from runner.config.checking import explained
 from runner.errors import UsageError, invalid, suggest
+from runner.secrets import refuse_secrets
 
 
 class Settings(BaseModel):
@@ -23,6 +24,9 @@ class Settings(BaseModel):
     repeats: int = Field(1, ge=1, le=10_000)
     limit: PositiveInt | None = None
     experiment: str | None = None
+    reuse: Literal["unfinished", "all", "none"] = "unfinished"
+    resume: str | None = None
+    budget: float | None = Field(None, gt=0, allow_inf_nan=False)
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> "Settings":
@@ -44,6 +48,7 @@ def resolve(composed: DictConfig, partial_keys: Collection[str] = ()) -> dict[st
         name = rest.partition(".")[0]
         if name and name not in inspect.signature(target(config[group])).parameters:
             config[group].pop(name, None)
+    refuse_secrets(config)
     return dict(config)
 
 

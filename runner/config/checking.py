@@ -11,13 +11,14 @@ import yaml
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.errors import HydraException
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from runner.config import search
 from runner.config.arguments import Arguments, Override, quoted
 from runner.errors import UsageError, nearest, suggest
 from runner.protocol import digest
+from runner.secrets import refuse_secrets
 
 MOST_JOBS = 10_000
 
@@ -28,10 +29,13 @@ class Checked:
     configs: list[dict[str, Any]]  # between them, these use every option that the command names
     partial_keys: frozenset[str]  # keys that only some of the swept options have
     swept_keys: tuple[str, ...]
+    jobs: int
     outputs: Path
 
 
-def check(arguments: Arguments, folders: Sequence[Path]) -> Checked:
+def check(arguments: Arguments) -> Checked:
+    folders = search.folders(arguments.flag("--config-dir", "-cd"))
+    search.register(folders)
     groups = search.options(folders)
     with explained():
         overrides = [_known_options(override, groups) for override in arguments.overrides]
@@ -44,6 +48,7 @@ def check(arguments: Arguments, folders: Sequence[Path]) -> Checked:
         shaping = [o for o in overrides if o.key in groups or o.key == "hydra.run.dir"]
         configs, outputs = _compose_each_option(shaping, arguments)
 
+    refuse_secrets(configs)
     keys = [set(_keys(config)) for config in configs]
     anywhere, partial = set().union(*keys), set()
     for position, override in enumerate(overrides):
@@ -51,15 +56,21 @@ def check(arguments: Arguments, folders: Sequence[Path]) -> Checked:
         if override.prefix or key in groups or key.startswith("hydra") or "/" in key or "@" in key:
             continue
         if key not in anywhere:
-            if any(key.startswith(f"{known}.") for config in configs for known in _open_keys(config)):
+            if ".extra_body." in key and key.partition(".extra_body.")[0] + ".extra_body" in anywhere:
                 overrides[position] = replace(override, prefix="++")
+                partial.add(key)
                 continue
             raise UsageError(f"There is no key '{key}'. {_suggest_key(key, anywhere)}")
         if not all(key in found for found in keys):
             overrides[position] = replace(override, prefix="++")
             partial.add(key)
     swept = tuple(key for key, size in sizes.items() if size > 1)
-    return Checked(overrides, configs, frozenset(partial), swept, outputs)
+    return Checked(overrides, configs, frozenset(partial), swept, jobs, outputs)
+
+
+def compose_one(overrides: Sequence[Override]) -> DictConfig:
+    with explained(), initialize_config_dir(str(search.OURS), version_base="1.3"):
+        return compose("config", list(map(str, overrides)))
 
 
 @contextmanager
@@ -125,13 +136,6 @@ def _keys(config: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
         yield f"{prefix}{name}"
         if isinstance(value, dict):
             yield from _keys(value, f"{prefix}{name}.")
-
-
-def _open_keys(config: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
-    """Empty mappings, which take any key."""
-    for name, value in config.items():
-        if isinstance(value, dict):
-            yield from _open_keys(value, f"{prefix}{name}.") if value else [f"{prefix}{name}"]
 
 
 def _suggest_key(key: str, known: set[str]) -> str:

@@ -26,7 +26,7 @@ def options(search: Sequence[Path]) -> dict[str, dict[str, Path]]:
     for folder in reversed(search):
         for file in sorted(folder.glob("*/**/*.yaml")):
             group, *rest = file.relative_to(folder).with_suffix("").parts
-            if group != "hydra":
+            if group != "hydra" and not file.name.startswith("_"):
                 groups.setdefault(group, {})["/".join(rest)] = file
     return groups
 

@@ -1,5 +1,6 @@
 """Results as tables in the terminal."""
 
+import logging
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
@@ -8,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from runner.records import Result
+from runner.records import Result, Usage
 
 MOST_SUBJECTS = 12
 PIPED_WIDTH = 200
@@ -29,6 +30,17 @@ def say(text: str, style: str = "") -> None:
 
 def notice(text: str, style: str = "dim") -> None:
     STDERR.print(text, style=style, soft_wrap=True)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage(), "yellow")
+
+
+def show_log() -> None:
+    """Lets the parts that know nothing of terminals speak."""
+    log = logging.getLogger("runner")
+    log.handlers, log.propagate = [_Notices()], False
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
@@ -72,8 +84,30 @@ def show_run(result: Result) -> None:
         table(["", "score", "95% interval", "items"], rows)
     if shares := [f"{k.partition('/')[2]} {v:.0%}" for k, v in metrics.items() if k.startswith("predicted/")]:
         say("Predicted: " + ", ".join(shares))
+    if result.model.paid:
+        say(_bill(result))
     for warning in result.warnings:
         say(f"! {warning}", "yellow")
+
+
+def cost(result: Result) -> str:
+    if not result.model.paid:
+        return ""
+    return f"${result.metrics['cost']:,.4f}" if "cost" in result.metrics else "unknown"
+
+
+def _bill(result: Result) -> str:
+    names = (
+        "calls",
+        "reused",
+        "retries",
+        "rate_limits",
+        *(key for key in Usage.model_fields if "tokens" in key),
+    )
+    counts = (
+        f"{result.metrics[name]:,.0f} {name.replace('_', ' ')}" for name in names if result.metrics.get(name)
+    )
+    return f"Cost: {', '.join([cost(result), *counts])}"
 
 
 def show_job(label: str, error: str | None, same_as: str | None) -> None:
@@ -88,6 +122,8 @@ def show_sweep(runs: Sequence[tuple[str, Result | None]]) -> None:
     results = [result for _, result in runs if result]
     headlines = list(dict.fromkeys(key for r in results for key in r.design.headlines if key in r.metrics))
 
+    paid = any(result.model.paid for result in results)
+
     def row(label: str, result: Result | None) -> list[str]:
         if result is None:
             return [label, "failed"]
@@ -98,11 +134,12 @@ def show_sweep(runs: Sequence[tuple[str, Result | None]]) -> None:
             *(percent(result.metrics.get(key)) for key in headlines[:1]),
             *(span(result.intervals.get(key)) for key in headlines[:1]),
             *(percent(result.metrics.get(key)) for key in headlines[1:]),
+            *([cost(result)] if paid else []),
             "" if seconds is None else f"{seconds:.1f}",
         ]
 
     scores = [headlines[0], "95% interval", *headlines[1:]] if headlines else []
-    table(["run", "status", *scores, "seconds"], (row(*run) for run in runs), left=2)
+    table(["run", "status", *scores, *["cost"] * paid, "seconds"], (row(*run) for run in runs), left=2)
     for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
         labels = [label for label, result in runs if result and warning in result.warnings]
         say(f"! {warning}" if len(labels) == len(results) else f"! {'; '.join(labels)}: {warning}", "yellow")

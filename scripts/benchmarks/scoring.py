@@ -13,7 +13,7 @@ from harness import PEER, Measured, ceval_folder, measure, peer_python, subjects
 from runner.report import terminal
 from runner.store import RunFolder
 
-TRIAL_QUESTIONS = 16
+TRIAL_QUESTIONS = 4
 
 
 def peer(job: dict[str, Any], folder: Path) -> tuple[Measured, dict[str, Any]]:
@@ -30,9 +30,11 @@ def ours(job: dict[str, Any], folder: Path) -> tuple[Measured, RunFolder]:
 
 
 def compare(job: dict[str, Any], batch_sizes: list[int], folder: Path) -> list[str]:
-    trial = job | {"subjects": job["subjects"][:1], "limit": TRIAL_QUESTIONS}
-    best = min(batch_sizes, key=lambda size: peer(trial | {"batch_size": size}, folder)[1]["seconds"])
-    their_command, theirs = peer(job | {"batch_size": best, "limit": None}, folder)
+    # Few-shot prompts are too slow to run whole at every batch size, so a few of each subject decide.
+    limit = TRIAL_QUESTIONS if job["shots"] else None
+    trials = {size: peer(job | {"batch_size": size, "limit": limit}, folder) for size in batch_sizes}
+    best = min(trials, key=lambda size: trials[size][1]["seconds"])
+    their_command, theirs = peer(job | {"batch_size": best, "limit": None}, folder) if limit else trials[best]
     our_command, run = ours(job, folder)
     seconds = run.result().metrics["seconds"]
     gap = max(

@@ -104,11 +104,12 @@ def test_a_broken_conf_file_is_explained(run):
 def test_every_shipped_option_builds(group):
     from hydra import compose, initialize_config_dir
 
-    needed = {"model=hf": ["model.name=x"], "fewshot=file": ["fewshot.path=x"]}
+    needed = {"model": ["++model.name=x"], "fewshot=file": ["fewshot.path=x"]}
     search.register([search.OURS])
     with initialize_config_dir(str(search.OURS), version_base="1.3"):
         for option in search.options([search.OURS])[group]:
             choice = f"{group}={option}"
-            config = resolve(compose("config", [choice, *needed.get(choice, [])]))
+            more = needed.get(choice) or needed.get(group, [])
+            config = resolve(compose("config", [choice, *more]), ["model.name"])
             assert build(config["model"], "model").name
             assert build(config["benchmark"], "benchmark").name

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 
 from runner.benchmarks.choice.prompt import Prompt, Scoring
 from runner.benchmarks.choice.questions import LETTERS, Question
+from runner.benchmarks.replies import read_letter
 from runner.errors import RunError
 from runner.models.base import TRIAL, Model, ScoreRequest, TooLong
+from runner.models.chat import ChatRequest, Message
 from runner.records import Sample
 
+REPLY_ROOM = {"generate": 256, "cot": 1024}  # the scorings that read a reply, and the tokens it may need
 IMPOSSIBLE = -1e30  # JSON has no infinity
 
 
@@ -25,19 +28,20 @@ class Asker:
     def reference(self, question: Question) -> str | None:
         if question.answer is None:
             return None
-        return self.prompt.continuations(question, self.scoring)[question.answer].strip()
+        return self.prompt.answer(question, self.scoring).strip()
 
     async def ask(self, item_id: str, question: Question, model: Model) -> Sample:
         """With as many whole examples as fit. Only a question that doesn't fit alone is cut."""
         TRIAL.set(replace(TRIAL.get(), reference=self.reference(question)))
         sample = Sample(id=item_id, target=question.letter)
         for shots in range(len(self.examples), -1, -1):
-            sample.prompt = self.prompt.render(
-                self.subject_name, self.examples[:shots], question, self.scoring
-            )
-            sample.shots_used = shots
+            opening = self.prompt.opening(self.subject_name, self.examples[:shots], self.scoring)
+            sample.prompt, sample.shots_used = opening + self.prompt.ask(question, self.scoring), shots
             try:
-                await self._by_likelihood(sample, question, model)
+                if self.scoring in REPLY_ROOM:
+                    await self._by_reply(sample, question, model, len(opening) if shots else 0)
+                else:
+                    await self._by_likelihood(sample, question, model)
                 break
             except TooLong:
                 continue
@@ -50,13 +54,28 @@ class Asker:
             sample.score = float(sample.prediction == question.letter)
         return sample
 
+    async def _by_reply(self, sample: Sample, question: Question, model: Model, shared: int) -> None:
+        request = ChatRequest(
+            (Message("user", sample.prompt, shared_prefix=shared),),
+            until=self.prompt.answer_ends(self.scoring),
+            room=REPLY_ROOM[self.scoring],
+            may_cut=not sample.shots_used,
+        )
+        reply = await model.chat(request)
+        sample.reply, sample.tokens_cut = reply.text, reply.tokens_cut
+        sample.usage, sample.seconds = reply.usage, reply.seconds
+        if reply.stop in ("cut_off", "refusal", "filtered"):
+            sample.reason = reply.stop
+        else:
+            sample.prediction = read_letter(reply.text, question.options)
+            sample.reason = None if sample.prediction else "unparsed"
+
     async def _by_likelihood(self, sample: Sample, question: Question, model: Model) -> None:
         continuations = self.prompt.continuations(question, self.scoring)
         scores = await model.score(ScoreRequest(sample.prompt, continuations, may_cut=not sample.shots_used))
         _check(scores.logprobs, continuations, f"{model.name} on {sample.id}")
         sample.logprobs = [max(logprob, IMPOSSIBLE) for logprob in scores.logprobs]
-        sample.tokens_cut = scores.tokens_cut
-        sample.usage, sample.seconds = scores.usage, scores.seconds
+        sample.tokens_cut, sample.usage, sample.seconds = scores.tokens_cut, scores.usage, scores.seconds
 
         # Per character, not per token, so that the ranking doesn't depend on the tokenizer.
         ranks = [

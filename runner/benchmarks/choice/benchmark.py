@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Annotated, Any, Literal
 
@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, Positiv
 
 from runner.benchmarks.base import Benchmark, Findings
 from runner.benchmarks.choice import examples, prompt, rollups, sources
-from runner.benchmarks.choice.asking import Asker
+from runner.benchmarks.choice.asking import REPLY_ROOM, Asker
 from runner.benchmarks.choice.exam import Exam, read_catalog
 from runner.benchmarks.choice.examples import Fewshot, First
 from runner.benchmarks.choice.questions import Notation, Question, table_reader
@@ -46,7 +46,7 @@ class MultipleChoice(Benchmark):
     answers: Notation = "auto"
     split: Literal["val", "test", "dev", "train"] = "val"
     subjects: Subjects | None = None
-    scoring: Literal["auto", "letter", "text"] = "auto"
+    scoring: Literal["auto", "letter", "text", "generate", "cot"] = "auto"
     rotate: bool = False
     average: rollups.Average = "micro"
     default_shots: NonNegativeInt = 0
@@ -59,7 +59,8 @@ class MultipleChoice(Benchmark):
     limit: PositiveInt | None = None
 
     def prepare(self, abilities: frozenset[str]) -> None:
-        self._scoring: prompt.Scoring = "letter" if self.scoring == "auto" else self.scoring
+        natural: prompt.Scoring = "letter" if "score" in abilities else "generate"
+        self._scoring = natural if self.scoring == "auto" else self.scoring
         self._rotate = self.rotate and self._scoring != "text"  # which shows no options to rotate
         self._catalog = read_catalog(self.catalog)
         path = sources.locate(self.data, self.dataset or self.name, self.hub, {self.split, "dev"})
@@ -72,6 +73,13 @@ class MultipleChoice(Benchmark):
         self._leaked = [_id(question) for question in examples.leaked(self._examples, questions)]
         if self._leaked and (self._split == "dev" or not isinstance(self.fewshot, First)):
             raise UsageError(f"The examples include the very questions being asked: {some(self._leaked)}.")
+
+        if self._scoring == "cot" and not all(
+            e.explanation for pool in self._examples.values() for e in pool
+        ):
+            raise UsageError(
+                "scoring=cot needs examples with an explanation column. Add one, or set shots=0."
+            )
 
         self._prompt = prompt.resolve(self.prompt, (q for pool in by_subject.values() for q in pool))
         self._askers = {
@@ -91,7 +99,7 @@ class MultipleChoice(Benchmark):
         ]
 
     def needs(self) -> frozenset[str]:
-        return frozenset({"score"})
+        return frozenset({"chat" if self._scoring in REPLY_ROOM else "score"})
 
     def items(self) -> Sequence[ChoiceItem]:
         return self._items
@@ -101,12 +109,20 @@ class MultipleChoice(Benchmark):
         if not self._rotate:
             return await asker.ask(item.id, question, model)
         turns = range(len(question.options))
-        asked = await asyncio.gather(*(asker.ask(item.id, question.rotated(turn), model) for turn in turns))
-        return _combined(asked)
+        asking = (asker.ask(item.id, question.rotated(turn), model) for turn in turns)
+        # If one fails, the others are still paid for, so wait for them to be stored.
+        asked = await asyncio.gather(*asking, return_exceptions=True)
+        for outcome in asked:
+            if isinstance(outcome, BaseException):
+                raise outcome
+        return _combined([sample for sample in asked if isinstance(sample, Sample)])
 
     def protocol(self) -> dict[str, Any]:
         def content(question: Question) -> list[Any]:
             return [question.text, question.options, question.answer]
+
+        def shown(example: Question) -> list[Any]:
+            return [*content(example), example.explanation if self._scoring == "cot" else ""]
 
         return {
             "split": self._split,
@@ -115,10 +131,10 @@ class MultipleChoice(Benchmark):
             "rotate": self._rotate,
             "average": self.average,
             "subjects": {subject: asker.subject_name for subject, asker in self._askers.items()},
-            "prompt": asdict(self._prompt),
+            "prompt": self._prompt.parts(self._scoring),
             "data": digest(sorted([item.id, item.groups, *content(item.question)] for item in self._items)),
             "examples": {subject: [e.id for e in pool] for subject, pool in self._examples.items() if pool},
-            "examples_data": digest([list(map(content, pool)) for pool in self._examples.values()]),
+            "examples_data": digest([list(map(shown, pool)) for pool in self._examples.values()]),
         }
 
     def design(self) -> Design:

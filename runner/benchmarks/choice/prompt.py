@@ -9,9 +9,15 @@ from typing import Literal
 from runner.benchmarks.choice.questions import LETTERS, Question
 from runner.errors import UsageError, suggest
 
-Scoring = Literal["letter", "text"]
+Scoring = Literal["letter", "text", "generate", "cot"]
 
-PLACEHOLDERS = {"header": {"subject"}, "question": {"question"}, "option": {"letter", "text"}}
+PLACEHOLDERS = {
+    "header": {"subject"},
+    "question": {"question"},
+    "option": {"letter", "text"},
+    "conclusion": {"letter"},
+}
+REASONING_PARTS = ("reasoning", "first_step", "conclusion")
 
 
 @dataclass(frozen=True)
@@ -21,27 +27,61 @@ class Prompt:
     option: str
     cue: str  # after the options, where the answer is due
     gap: str  # between the cue and the answer
+    reasoning: str  # under chain of thought, what follows the cue
+    first_step: str
+    conclusion: str
 
-    def render(self, subject: str, examples: Sequence[Question], question: Question, scoring: Scoring) -> str:
-        shown = (
-            f"{self._ask(example, scoring)}{self.continuations(example, scoring)[example.answer or 0]}\n\n"
-            for example in examples
-        )
-        return self.header.format(subject=subject) + "".join(shown) + self._ask(question, scoring)
+    def opening(self, subject: str, examples: Sequence[Question], scoring: Scoring) -> str:
+        """What all of a subject's prompts start with."""
+        shown = (f"{self._pose(example, scoring)}{self.answer(example, scoring)}\n\n" for example in examples)
+        return self.header.format(subject=subject) + "".join(shown)
+
+    def ask(self, question: Question, scoring: Scoring) -> str:
+        return self._pose(question, scoring) + (self.first_step if scoring == "cot" else "")
+
+    def answer(self, question: Question, scoring: Scoring) -> str:
+        """The right answer, as an example shows it."""
+        if scoring == "cot":
+            return question.explanation + self.conclusion.format(letter=question.letter)
+        return self.continuations(question, scoring)[question.answer or 0]
 
     def continuations(self, question: Question, scoring: Scoring) -> tuple[str, ...]:
         answers = question.options if scoring == "text" else LETTERS[: len(question.options)]
         return tuple(self.gap + answer.strip() for answer in answers)
 
-    def _ask(self, question: Question, scoring: Scoring) -> str:
+    def answer_ends(self, scoring: Scoring) -> str:
+        """A pattern for where a model that merely continues the text has given its answer."""
+        if scoring == "cot":
+            return re.escape(self.conclusion.partition("{")[0].strip() or self.cue) + r"[^\n]*[\n。]"
+        return r"\S[^\n]*\n"
+
+    def parts(self, scoring: Scoring) -> dict[str, str]:
+        """Those that this scoring uses."""
+        return {
+            part: text for part, text in vars(self).items() if scoring == "cot" or part not in REASONING_PARTS
+        }
+
+    def _pose(self, question: Question, scoring: Scoring) -> str:
         # Under text scoring the options stay out of the prompt, or the model would be scored on copying.
         listed = zip(LETTERS, () if scoring == "text" else question.options, strict=False)
         options = "".join(self.option.format(letter=letter, text=text) for letter, text in listed)
-        return self.question.format(question=question.text) + options + self.cue
+        reasoning = self.gap + self.reasoning if scoring == "cot" else ""
+        return self.question.format(question=question.text) + options + self.cue + reasoning
 
 
-ENGLISH = Prompt(header="", question="{question}\n", option="{letter}. {text}\n", cue="Answer:", gap=" ")
-CHINESE = replace(ENGLISH, cue="答案：", gap="")
+ENGLISH = Prompt(
+    header="",
+    question="{question}\n",
+    option="{letter}. {text}\n",
+    cue="Answer:",
+    gap=" ",
+    reasoning="Let's think step by step.\n",
+    first_step="1.",
+    conclusion="\nSo the answer is {letter}.",
+)
+CHINESE = replace(
+    ENGLISH, cue="答案：", gap="", reasoning="让我们一步一步思考，\n", conclusion="\n所以答案是{letter}。"
+)
 
 
 def resolve(given: dict[str, str | None], questions: Iterable[Question]) -> Prompt:

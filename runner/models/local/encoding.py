@@ -22,7 +22,7 @@ class Encoded:
 
 class Encoder:
     def __init__(self, tokenizer: Any, template: ChatTemplate | None, context_length: int | None) -> None:
-        self._tokenizer = tokenizer
+        self.tokenizer = tokenizer
         self.template = template
         self.context_length = context_length
         # A template writes its own start token. Some tokenizers also add an end token, which we don't want.
@@ -31,7 +31,10 @@ class Encoder:
         self._opening = self.encode(template.opening()) if template else self._start
 
     def encode(self, text: str) -> Tokens:
-        return as_tokens(self._tokenizer.encode(text, add_special_tokens=False))
+        return as_tokens(self.tokenizer.encode(text, add_special_tokens=False))
+
+    def prompt(self, text: str) -> Tokens:
+        return np.concatenate([self._start, self.encode(text)])
 
     def queries(self, request: ScoreRequest) -> Encoded:
         prompt, continuations = request.prompt, request.continuations
@@ -42,7 +45,7 @@ class Encoder:
         context, endings = self.split(prompt, continuations)
         context = np.concatenate([self._start, context])
         if not len(context):
-            context = as_tokens([self._tokenizer.bos_token_id or self._tokenizer.eos_token_id or 0])
+            context = as_tokens([self.tokenizer.bos_token_id or self.tokenizer.eos_token_id or 0])
         if not all(map(len, endings)):
             raise UsageError(f"This model's tokenizer drops one of the options {continuations} entirely.")
         fitted = self.fit(context, max(map(len, endings)) - 1, request.may_cut)

@@ -1,4 +1,4 @@
-"""Log-likelihoods from a loaded model, pass by pass. Needs torch and transformers, and nothing else."""
+"""Log-likelihoods and text from a loaded model, pass by pass. Needs only torch and transformers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -8,6 +8,7 @@ from transformers import PreTrainedModel
 
 from runner.errors import RunError
 from runner.models.local.architectures import obstacle
+from runner.models.local.generation import Prompt, Written, generate_on_trie, generate_plainly
 from runner.models.local.head import Head
 from runner.models.local.kernels import bound_caches
 from runner.models.local.packing import pack
@@ -29,6 +30,8 @@ class Engine:
         self.default_budget = CPU_BUDGET if model.device.type == "cpu" else GPU_BUDGET
         self.budget = self.default_budget
         self.obstacle = obstacle(model)
+        ends = model.generation_config.eos_token_id
+        self.end_tokens = frozenset(ends if isinstance(ends, list) else [] if ends is None else [ends])
         self.head = Head(model)
         self.path = Plain(model, self.head) if self.obstacle else Trie(model, self.head)
         if not self.obstacle and not hasattr(model, "_hf_hook"):
@@ -39,12 +42,26 @@ class Engine:
         rows = merge([(query.context, query.continuation[:-1]) for query in queries])
         return self._within_memory(rows, lambda rows: self._score(rows, queries))
 
+    def generate(self, prompts: Sequence[Prompt]) -> Iterator[Written]:
+        """After each step, the tokens of the replies that it ended, by the prompt's index."""
+        rows = [Row(prompt.tokens, len(prompt.tokens) - 1, [index]) for index, prompt in enumerate(prompts)]
+        rows.sort(key=lambda row: row.tokens.tobytes())
+        return self._within_memory(rows, lambda rows: self._generate(rows, prompts))
+
+    @torch.inference_mode()
+    def _generate(self, rows: list[Row], prompts: Sequence[Prompt]) -> Iterator[Written]:
+        if isinstance(self.path, Trie):
+            yield from generate_on_trie(self.path, rows, prompts, self.budget, self._most_reads())
+        else:
+            yield from generate_plainly(self.model, rows, prompts, self.budget)
+
+    def _most_reads(self) -> int:
+        return max(1, self.budget * LOGITS_PER_TOKEN // int(self.model.config.get_text_config().vocab_size))
+
     @torch.inference_mode()
     def _score(self, rows: list[Row], queries: Sequence[Query]) -> Iterator[dict[int, float]]:
-        vocabulary = self.model.config.get_text_config().vocab_size
         totals = {index: 0.0 for row in rows for index in row.requests}
-        most_reads = max(1, self.budget * LOGITS_PER_TOKEN // vocabulary)
-        for segments, logits in self.path.passes(rows, self.budget, most_reads):
+        for segments, logits in self.path.passes(rows, self.budget, self._most_reads()):
             reads = [(segment.row, position) for segment in segments for position in segment.reads]
             picks = [
                 (index, line, int(queries[index].continuation[step]))

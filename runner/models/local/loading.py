@@ -29,7 +29,9 @@ def pick_device(name: str) -> torch.device:
     if device.type != "cpu" and (
         device.type != best.type or (device.index or 0) >= torch.accelerator.device_count()
     ):
-        raise UsageError(f"model.device={name} is not available to this torch ({torch.__version__}).")
+        raise UsageError(
+            f"model.device={name} is beyond this torch ({torch.__version__}). Use model.device=auto."
+        )
     return device
 
 
@@ -41,6 +43,15 @@ def pick_dtype(name: str, device: torch.device) -> str:
         return "float32"
     old_gpu = device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False)
     return "float16" if old_gpu else "bfloat16"
+
+
+def try_dtype(name: str, device: torch.device) -> str:
+    try:
+        ones = torch.ones(8, 8, dtype=getattr(torch, name), device=device)
+        (ones @ ones).sum().item()
+    except (RuntimeError, TypeError):
+        raise UsageError(f"{device} can't compute in {name}. Set dtype=float32.") from None
+    return f"{name} works"
 
 
 def device_name(device: torch.device) -> str:

@@ -11,7 +11,8 @@ from pydantic.dataclasses import dataclass
 
 from runner.environment import versions
 from runner.errors import RunError, UsageError
-from runner.models.base import Model, ScoreRequest, Scores
+from runner.models.base import Check, Model, ScoreRequest, Scores
+from runner.models.chat import ChatRequest, Reply
 from runner.models.local.batching import ENGINE_THREAD, Batcher
 from runner.models.local.checkpoint import Checkpoint, content_hash
 from runner.protocol import digest
@@ -31,6 +32,8 @@ class LocalModel(Model):
     device: str = "auto"
     device_map: Literal["auto", "balanced", "balanced_low_0", "sequential"] | None = None
     chat_template: bool = False
+    thinking: bool = False
+    max_tokens: PositiveInt | None = None
     context_length: PositiveInt | None = None
     token_budget: PositiveInt | None = None
     trust_remote_code: bool = False
@@ -43,22 +46,32 @@ class LocalModel(Model):
             "dtype": self._weights.dtype,
             "chat_template": digest(template.text) if template else None,
             "context_length": self._encoder.context_length,
+            "thinking": self.thinking,
+            "max_tokens": self.max_tokens,
         }
+
+    def pinned(self) -> bool:
+        return True
 
     @asynccontextmanager
     async def loaded(self) -> AsyncIterator[None]:
         import torch
 
+        from runner.models.local.chatting import Chat
         from runner.models.local.loading import engine_for
 
         torch.manual_seed(self.seed)
         self._engine = await asyncio.wrap_future(ENGINE_THREAD.submit(engine_for, self._weights))
         self._engine.budget = self.token_budget or self._engine.default_budget
         self._scoring = Batcher(self._engine.score)
+        self._writing = Batcher(self._engine.generate)
+        tokenizer = self._encoder.tokenizer
+        end_tokens = (self._engine.end_tokens | {tokenizer.eos_token_id}) - {None}
+        self._chat = Chat(self._encoder, end_tokens, self.max_tokens, self.thinking)
         try:
             yield
         finally:
-            del self._engine, self._scoring
+            del self._engine, self._scoring, self._writing
         # Weights are mapped from their files, so writing to those can change a loaded model.
         if self._weights.checkpoint.changed():
             raise RunError(f"The files of {self.name} changed during the run. Run it on a copy.")
@@ -89,6 +102,37 @@ class LocalModel(Model):
             seconds=sum(seconds for _, seconds in answers),
             tokens_cut=encoded.tokens_cut,
         )
+
+    async def chat(self, request: ChatRequest) -> Reply:
+        prompt, turn = self._chat.begin(request)
+        return turn.reply(prompt, *await self._writing.submit(prompt))
+
+    async def diagnose(self) -> list[Check]:
+        def files() -> str:
+            checkpoint = Checkpoint.find(self.name, self.revision)
+            return f"commit {checkpoint.commit}" if checkpoint.commit else "not needed: the model is a folder"
+
+        def device() -> str:
+            from runner.models.local.loading import device_name, pick_device
+
+            return f"{pick_device(self.device)}: {device_name(pick_device(self.device))}"
+
+        def dtype() -> str:
+            from runner.models.local.loading import pick_device, try_dtype
+
+            return try_dtype(self._weights.dtype, pick_device(self.device))
+
+        def tokenizer() -> str:
+            return f"loads; the context holds {self._encoder.context_length or 'any number of'} tokens"
+
+        checks = []
+        for layer, look in (("hub", files), ("device", device), ("dtype", dtype), ("tokenizer", tokenizer)):
+            try:
+                checks.append(Check(layer, look()))
+            except UsageError as error:
+                finding, _, cure = str(error).partition("\n" if "\n" in str(error) else ". ")
+                return [*checks, Check(layer, finding, cure or "Check the model's files.")]
+        return checks
 
     @cached_property
     def _weights(self) -> "Weights":

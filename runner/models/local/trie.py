@@ -5,7 +5,7 @@ several suffixes go through the model together. Attention then takes them in tur
 holds just the path from the root to the current one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any, Protocol
@@ -27,6 +27,8 @@ class Attention(Protocol):
     def __call__(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor:
         """Attention for one forward pass, on (heads, tokens, width) tensors."""
 
+
+AtLeaf = Callable[[nn.Module, Row], None]
 
 _ATTENTION: ContextVar[Attention] = ContextVar("attention")
 
@@ -74,7 +76,10 @@ class Walk:
         self._block = CPU_BLOCK if trie.device.type == "cpu" else GPU_BLOCK
         self._future = torch.full((self._block,) * 2, -torch.inf, device=trie.device).triu_(1)
 
-    def passes(self, rows: Sequence[Row], budget: int, most_reads: int) -> Iterator[Pass]:
+    def passes(
+        self, rows: Sequence[Row], budget: int, most_reads: int, at_leaf: AtLeaf | None = None
+    ) -> Iterator[Pass]:
+        """`at_leaf` is called in each layer, at the moment when that layer's path is a whole row."""
         segments: list[Segment] = []
         room, reads = budget, most_reads
         for row in rows:
@@ -86,12 +91,12 @@ class Walk:
                 segments.append(Segment(row, start, end))
                 room, reads, start = room - (end - start), reads - len(segments[-1].reads), end
                 if not room or not reads:
-                    yield segments, self._forward(segments)
+                    yield segments, self._forward(segments, at_leaf)
                     segments, room, reads = [], budget, most_reads
         if segments:
-            yield segments, self._forward(segments)
+            yield segments, self._forward(segments, at_leaf)
 
-    def _forward(self, segments: Sequence[Segment]) -> Tensor:
+    def _forward(self, segments: Sequence[Segment], at_leaf: AtLeaf | None) -> Tensor:
         offsets = np.cumsum([0, *(segment.end - segment.start for segment in segments)]).tolist()
         places = list(zip(segments, pairwise(offsets), strict=True))
 
@@ -105,6 +110,8 @@ class Walk:
                 keys[:, start:end], values[:, start:end] = key[:, new], value[:, new]
                 hidden = self._future[: end - start, : end - start].to(query.device)
                 outputs.append(kernels.attend(query[:, new], keys[:, :end], values[:, :end], hidden, scale))
+                if at_leaf and segment.completes_row:
+                    at_leaf(layer, segment.row)
             return torch.cat(outputs, dim=1)
 
         wanted = [first + read - segment.start for segment, (first, _) in places for read in segment.reads]

@@ -233,3 +233,30 @@ def test_the_fingerprint_covers_what_is_asked_and_nothing_else(run):
 def test_a_prompt_with_a_wrong_placeholder_is_refused(run):
     assert run("model=oracle", "benchmark.prompt.header='{topic}'").refused("{subject}")
     assert run("model=oracle", "benchmark.prompt.question=问题").refused("{question}")
+
+
+@pytest.mark.parametrize("scoring", ["generate", "cot"])
+def test_generated_answers_from_the_oracle_and_from_silence(run, scoring):
+    assert run("model=oracle", f"scoring={scoring}", "benchmark.rotate=true").result.metrics["accuracy"] == 1
+    silent = run("model=noop", f"scoring={scoring}")
+    assert (silent.result.metrics["accuracy"], silent.result.metrics["unparsed"]) == (0, 1)
+    assert "100.0% of the replies score 0" in silent.out
+
+
+def test_the_official_chain_of_thought_prompt(run):
+    ask = [
+        "model=oracle",
+        "benchmark=ceval",
+        "benchmark.data=data",
+        "benchmark.subjects=law",
+        "shots=1",
+        "scoring=cot",
+    ]
+    write_csv("data/val/law.csv", [[0, "题", *"1234", "C"]])
+    write_csv("data/dev/law.csv", [[0, "例", *"wxyz", "B"]])
+    assert run(*ask).refused("explanation")
+    write_csv("data/dev/law.csv", [[0, "例", *"wxyz", "B", "1. 理由"]], [*HEADER, "explanation"])
+    assert run(*ask).samples[0].prompt.partition("\n\n")[2] == (
+        "例\nA. w\nB. x\nC. y\nD. z\n答案：让我们一步一步思考，\n1. 理由\n所以答案是B。\n\n"
+        "题\nA. 1\nB. 2\nC. 3\nD. 4\n答案：让我们一步一步思考，\n1."
+    )

@@ -1,0 +1,43 @@
+"""Checks the way to a model layer by layer, and names the first that fails, its cause and its cure."""
+
+import argparse
+import asyncio
+
+from runner.config.arguments import tidy
+from runner.config.building import build, resolve
+from runner.config.checking import check, compose_one
+from runner.errors import Exit
+from runner.models.base import Check, Model
+from runner.report import terminal
+from runner.tracker import Store, Tracker
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m runner doctor", description=__doc__, epilog="An API model is sent one tiny request."
+    )
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for a run: model=…")
+    arguments = tidy(parser.parse_args(argv).overrides)
+    checked = check(arguments)
+    model: Model = build(resolve(compose_one(checked.overrides))["model"], "model")
+
+    tracker = Tracker(checked.outputs)
+    tracker.check()
+    terminal.say(model.name, "bold")
+    checks = asyncio.run(model.diagnose())
+    if problems := tracker.close():
+        checks.append(
+            Check("tracking", problems[0], "Check MLFLOW_TRACKING_URI, or that outputs/ is writable.")
+        )
+    else:
+        checks.append(
+            Check("tracking", f"the MLflow store opens ({Store.of(checked.outputs).uri.partition(':')[0]})")
+        )
+
+    for found in checks:
+        terminal.say(
+            f"{'FAILED' if found.cure else 'ok':7}{found.layer:16}{found.finding}", "red" * bool(found.cure)
+        )
+        if found.cure:
+            terminal.say(f"{'':23}{found.cure}", "bold")
+    return Exit.FAILED if any(found.cure for found in checks) else Exit.DONE

@@ -1,0 +1,31 @@
+"""Sends runs to MLflow that didn't get there, or didn't get there whole."""
+
+import argparse
+from pathlib import Path
+
+from runner.errors import Exit, RunError
+from runner.report import terminal
+from runner.store import RunFolder, readable_results
+from runner.tracker import Tracker
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="python -m runner track", description=__doc__)
+    parser.add_argument("runs", nargs="*", metavar="RUN", help="by default, all that MLflow lacks")
+    parser.add_argument("--outputs", type=Path, default=Path("outputs"), help="the folder of the runs")
+    options = parser.parse_args(argv)
+    named = [RunFolder.find(run, options.outputs) for run in options.runs]
+    runs = [(folder, folder.result()) for folder in named] or [
+        (folder, result)
+        for folder, result in readable_results(RunFolder.all_in(options.outputs))
+        if folder.link().get("shows") != result.status
+    ]
+    tracker = Tracker(options.outputs)
+    for folder, result in runs:
+        tracker.sync(folder.path)
+        if result.sweep and (sweep := options.outputs / "sweeps" / result.sweep).exists():
+            tracker.follow_sweep(sweep)
+    if problems := tracker.close():
+        raise RunError(f"MLflow tracking failed: {problems[0]}")
+    terminal.say(f"Runs sent to MLflow: {len(runs)}.")
+    return Exit.DONE

@@ -1,0 +1,40 @@
+"""From a run's samples and calls to its result."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from runner.analysis.estimates import roll_up, score_interval
+from runner.analysis.usage import by_role_and_model, changed_models, usage_metrics
+from runner.benchmarks.base import Benchmark
+from runner.errors import Stopped
+from runner.records import Call, Result, Sample, Usage
+
+
+def conclude(result: Result, benchmark: Benchmark, samples: Sequence[Sample]) -> dict[str, str]:
+    """Add the scores, unless there are errors. Returns the files that the benchmark wants kept."""
+    if errors := Counter(sample.reason for sample in samples if sample.status == "error"):
+        raise Stopped(
+            f"{errors.total()} of {len(samples)} samples are errors, so there is no score. "
+            f"The commonest: {errors.most_common(1)[0][0]}"
+        )
+    estimates = roll_up(samples, result.design)
+    result.intervals = {key: score_interval(estimate) for key, estimate in estimates.items()}
+    result.metrics = {key: estimate.mean for key, estimate in estimates.items()} | result.metrics
+    for key in result.design.headlines:
+        if key in result.intervals:
+            result.metrics[f"{key}_low"], result.metrics[f"{key}_high"] = result.intervals[key]
+    if (cost := Usage.total(sample.usage for sample in samples).cost) is not None:
+        result.metrics["cost_per_item"] = cost / len(samples)  # whichever run paid it
+    findings = benchmark.review(samples, result)
+    result.metrics |= findings.metrics
+    result.warnings += findings.warnings
+    result.status = "finished"
+    return findings.files
+
+
+def account(result: Result, samples: Sequence[Sample], calls: Sequence[Call]) -> None:
+    """Add what holds however the run ended: the counts and the bill."""
+    errors = sum(sample.status == "error" for sample in samples)
+    result.metrics |= {"samples": len(samples), "errors": errors} | usage_metrics(calls)
+    result.usage = by_role_and_model(calls)
+    result.warnings += changed_models(calls)

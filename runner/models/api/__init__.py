@@ -1,0 +1,1 @@
+"""Models behind an API. Nothing here imports torch."""

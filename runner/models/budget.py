@@ -1,0 +1,57 @@
+"""A cap on what a command spends."""
+
+import asyncio
+from dataclasses import dataclass
+
+from runner.errors import Stopped, UsageError
+from runner.models.base import Model, ScoreRequest, Scores
+from runner.models.chat import ChatRequest, Reply
+
+
+@dataclass
+class Purse:
+    """Shared by the jobs of a sweep."""
+
+    limit: float
+    spent: float = 0.0
+    dearest_call: float = 0.0
+
+
+def require_prices(model: Model) -> None:
+    if model.paid() and model.highest_cost(ChatRequest(())) is None:
+        raise UsageError(
+            f"budget= needs the prices of {model.name}, and a limit on its replies. Set model.price.input= "
+            "and model.price.output=, in USD for a million tokens, and model.max_tokens=."
+        )
+
+
+class Budgeted(Model):
+    """Calls in flight count at their highest possible cost, so at most one call can cross the limit."""
+
+    def __init__(self, model: Model, purse: Purse) -> None:
+        self.name = model.name
+        self._model = model
+        self._purse = purse
+        self._in_flight: list[float] = []
+        self._settled = asyncio.Condition()
+
+    async def score(self, request: ScoreRequest) -> Scores:
+        return await self._model.score(request)
+
+    async def chat(self, request: ChatRequest) -> Reply:
+        purse, highest = self._purse, self._model.highest_cost(request) or 0.0
+        async with self._settled:
+            while purse.spent + sum(self._in_flight) + purse.dearest_call > purse.limit:
+                if not self._in_flight:
+                    raise Stopped(f"The budget of ${purse.limit:g} is spent (${purse.spent:.4f}).")
+                await self._settled.wait()
+            self._in_flight.append(highest)
+        try:
+            reply = await self._model.chat(request)
+            cost = highest if reply.usage.cost is None else reply.usage.cost
+            purse.spent, purse.dearest_call = purse.spent + cost, max(purse.dearest_call, cost)
+            return reply
+        finally:
+            self._in_flight.remove(highest)
+            async with self._settled:
+                self._settled.notify_all()

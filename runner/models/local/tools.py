@@ -1,0 +1,82 @@
+"""Tool calls for local models: into a chat template, and out of the text that comes back."""
+
+import json
+import re
+from typing import Any
+
+from runner.models.chat import ChatRequest, Message, ToolCall
+
+INSTRUCTIONS = (
+    "You can call these tools:\n{tools}\n"
+    'To call one, write <tool_call>{{"name": "…", "arguments": {{…}}}}</tool_call> and wait for its result.'
+)
+# Qwen's and SmolLM's tags, then Mistral's and Llama's.
+MARKED_CALL = re.compile(
+    r"<tool_call>(.*?)(?:</tool_call>|$)|(?:\[TOOL_CALLS\]|<\|python_tag\|>)(.*)", re.DOTALL
+)
+
+
+def schemas(request: ChatRequest) -> list[dict[str, Any]]:
+    return [{"type": "function", "function": vars(tool)} for tool in request.tools]
+
+
+def native_turns(request: ChatRequest) -> list[dict[str, Any]]:
+    """For a template that knows about tools."""
+    turns = []
+    for message in request.messages:
+        turn: dict[str, Any] = {"role": message.role, "content": message.text}
+        if message.tool_call_id:
+            turn["tool_call_id"] = message.tool_call_id
+        if message.tool_calls:
+            turn["tool_calls"] = [
+                {"id": call.id, "type": "function", "function": _call(call)} for call in message.tool_calls
+            ]
+        turns.append(turn)
+    return turns
+
+
+def spelled_out_turns(request: ChatRequest) -> list[dict[str, Any]]:
+    """For a template that would silently drop them: tools, calls and results as plain text."""
+    messages = list(request.messages)
+    system = [messages.pop(0).text] if messages[0].role == "system" else []
+    tools = "\n".join(json.dumps(vars(tool), ensure_ascii=False) for tool in request.tools)
+    messages.insert(0, Message("system", "\n\n".join([*system, INSTRUCTIONS.format(tools=tools)])))
+    turns = []
+    for message in messages:
+        calls = (
+            f"<tool_call>{json.dumps(_call(c), ensure_ascii=False)}</tool_call>" for c in message.tool_calls
+        )
+        if message.role == "tool":
+            turns.append({"role": "user", "content": f"<tool_response>\n{message.text}\n</tool_response>"})
+        else:
+            turns.append({"role": message.role, "content": message.text + "".join(calls)})
+    return turns
+
+
+def read_calls(text: str, turn: int) -> tuple[str, tuple[ToolCall, ...]]:
+    """The text without its calls, and the calls. One that is malformed has no arguments."""
+    thought, mark, said = text.rpartition("</think>")
+    written = [match[1] or match[2] or "" for match in MARKED_CALL.finditer(said)]
+    rest = MARKED_CALL.sub("", said)
+    if not written and re.match(r'\s*\{\s*"name"', said):
+        written, rest = [said], ""
+    found: list[Any] = []
+    for block in written:
+        try:
+            value = json.loads(block)
+        except ValueError:
+            value = None
+        found += value if isinstance(value, list) else [value]
+    calls = tuple(
+        # Mistral's template insists on ids of nine letters or digits.
+        ToolCall.parse(
+            f"c{turn:05}{number:03}", str(call.get("name", "")), call.get("arguments", call.get("parameters"))
+        )
+        for number, value in enumerate(found)
+        for call in [value if isinstance(value, dict) else {}]
+    )
+    return (thought + mark + rest).strip(), calls
+
+
+def _call(call: ToolCall) -> dict[str, Any]:
+    return {"name": call.name, "arguments": call.arguments or {}}

@@ -1,0 +1,75 @@
+"""Which stored work a run may build on."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import Timeout
+
+from runner.errors import UsageError
+from runner.models.ledger import by_key
+from runner.protocol import differences
+from runner.records import Call, Result
+from runner.store import RunFolder, readable_results, stamped_with, work_key
+
+LOCK_SECONDS = 0.5  # the tracker of a killed run holds its folder for a moment
+
+
+def take(folder: RunFolder) -> bool:
+    """Lock a folder, unless another process is running it."""
+    try:
+        folder.lock.acquire(timeout=LOCK_SECONDS)
+    except Timeout:
+        return False
+    return True
+
+
+def last_stopped(outputs: Path, result: Result) -> RunFolder | None:
+    """The latest run of the same work that is over, locked; but not if it finished."""
+    key = work_key(result)
+    runs = readable_results(map(RunFolder, stamped_with(outputs, key)))
+    for folder, earlier in sorted(runs, key=lambda run: run[1].date, reverse=True):
+        if work_key(earlier) == key and take(folder):
+            if folder.result().status != "finished":
+                return folder
+            folder.lock.release()
+            break
+    return None
+
+
+def named(run: str, outputs: Path, result: Result) -> RunFolder:
+    """The run that `resume=` names, locked."""
+    folder = RunFolder.find(run, outputs)
+    earlier = folder.result()
+    if changed := differences(_work(earlier), _work(result)):
+        raise UsageError(
+            f"{folder.path} is other work: {'; '.join(changed)}. Add resume= to the same command."
+        )
+    if not take(folder):
+        raise UsageError(f"Another process is running {folder.path}.")
+    return folder
+
+
+def how_to_resume(path: Path, pinned: bool) -> str:
+    if pinned:
+        return "The same command goes on from here."
+    return (
+        f"If the model is still the same, add resume={shlex.quote(str(path))} to the command to go on. "
+        "An endpoint with a model.revision goes on by itself."
+    )
+
+
+def stored_answers(outputs: Path, result: Result) -> dict[str, Call]:
+    """Every answer of this model's that `outputs` holds; the latest, where there are several."""
+
+    def calls() -> Iterator[Call]:
+        for folder, other in sorted(readable_results(RunFolder.all_in(outputs)), key=lambda run: run[1].date):
+            if other.model.hash == result.model.hash:
+                yield from folder.call_lines.read()
+
+    return by_key(calls())
+
+
+def _work(result: Result) -> dict[str, object]:
+    settings = {"repeats": result.repeats, "experiment": result.experiment}
+    return result.protocol | settings | {"model": result.model.identity}
