@@ -15,6 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+# MLflow's client works without pandas and scipy, and starts sooner and smaller when it can't find them.
+SERVE = "import sys; sys.modules.update(pandas=None, scipy=None); import runner.tracking as t; t.main()"
+
 
 @dataclass(frozen=True)
 class Store:
@@ -40,7 +43,7 @@ class Tracker:
         self._used = False
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  # lives as long as the process
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "runner.tracking", str(outputs)],
+            [sys.executable, "-P", "-c", SERVE, str(outputs)],
             stdin=subprocess.PIPE,
             stdout=self._log,
             stderr=subprocess.DEVNULL,

@@ -224,6 +224,6 @@ def serve(outputs: Path) -> None:
             mirror.end_sweep(Sweep(path))
 
 
-if __name__ == "__main__":
+def main() -> None:
     serve(Path(sys.argv[1]))
     os._exit(0)  # unloading MLflow takes longer than a small run

@@ -29,7 +29,7 @@ TRIE_FAMILIES = frozenset(
         "starcoder2",
     }
 )
-# These too are proven to ignore padding on the left, which a recurrent layer would read.
+# These are proven to generate in padded batches. A recurrent layer would read the padding.
 MASKING_FAMILIES = TRIE_FAMILIES | {"bloom", "falcon", "gemma2", "gemma3_text", "gpt_neo", "mpt"}
 FIXED_ROPE = frozenset({"default", "linear", "llama3", "yarn"})
 CONTEXT_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length", "n_ctx")

@@ -144,13 +144,13 @@ def _working(states: Tensor) -> Tensor:
 def generate_plainly(
     model: PreTrainedModel, rows: Sequence[Row], prompts: Sequence[Prompt], budget: int
 ) -> Iterator[Written]:
-    """By transformers' own loop. Where padding is unsafe, a batch holds prompts of one length."""
-    may_pad = padding_is_harmless(model) and model.config.model_type in MASKING_FAMILIES
+    """By transformers' own loop. Architectures that are not proven to batch go one prompt at a time."""
+    may_batch = padding_is_harmless(model) and model.config.model_type in MASKING_FAMILIES
     model.generation_config = GenerationConfig()  # the checkpoint's penalties and sampling are not greedy
     batch: list[int] = []
     for row in sorted(rows, key=lambda row: len(row.tokens)):
         full = (len(batch) + 1) * len(row.tokens) > 4 * budget
-        if batch and (full or (not may_pad and len(row.tokens) != len(prompts[batch[0]].tokens))):
+        if batch and (full or not may_batch):
             yield _generate_batch(model, {index: prompts[index] for index in batch})
             batch = []
         batch.append(row.requests[0])

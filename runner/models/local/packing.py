@@ -1,5 +1,8 @@
 """Lays a model's weights out once for oneDNN, and fuses the steps that it can do together."""
 
+import ctypes
+import platform
+
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
@@ -40,6 +43,7 @@ def pack(model: PreTrainedModel, rows: int) -> None:
         _pack(model.base_model, rows)
         for parameter in model.parameters():
             parameter.data = parameter.data.clone()  # lets go of the mapped file, which holds them all
+        _return_freed_memory()
 
 
 def _pack(module: nn.Module, rows: int) -> None:
@@ -49,6 +53,7 @@ def _pack(module: nn.Module, rows: int) -> None:
             setattr(module, name, PackedLinear(child, rows))
             continue
         _pack(child, rows)
+        _return_freed_memory()
         parts = dict(child.named_children())
         if parts.keys() == GATED_PARTS and isinstance(parts["act_fn"], nn.SiLU | SiLUActivation):
             gate, up, down = parts["gate_proj"], parts["up_proj"], parts["down_proj"]
@@ -58,6 +63,12 @@ def _pack(module: nn.Module, rows: int) -> None:
                 and isinstance(down, PackedLinear)
             ):
                 setattr(module, name, GatedMLP(gate, up, down))
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep the unpacked weights' memory, and the model would take twice its size."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _supported(weight: Tensor) -> bool:
