@@ -4,6 +4,7 @@ defaults:
   - benchmark: sample
   - fewshot: first
   - dtype: auto
+  - protocol: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
@@ -34,10 +35,15 @@ hydra:
         python -m runner model=smollm2-135m benchmark=ceval shots=0,1,3,5 -m
 
       Commands (each has its own --help):
-        list    the models, benchmarks and other options
-        ui      open the MLflow UI on this directory's runs
-        doctor  find out why a model can't be reached
-        track   send runs to MLflow that didn't get there
+        list           the models, benchmarks and other options
+        ui             open the MLflow UI on this directory's runs
+        doctor         find out why a model can't be reached
+        freeze         fix what is asked, and how it is marked, under a name
+        compare        is one run ahead of another?
+        gate           pass or fail a candidate against a baseline, for CI
+        report         one page for several runs or a sweep
+        contamination  find a benchmark's questions in training text
+        track          send runs to MLflow that didn't get there
 
       Any key below can be set as key=value. --hydra-help lists Hydra's own flags.
 

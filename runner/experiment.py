@@ -13,14 +13,21 @@ from runner.conclusion import account, conclude
 from runner.config.building import Settings, build
 from runner.environment import environment
 from runner.errors import Stopped, UsageError, describe
+from runner.frozen import verify
+from runner.history import note_scoring
 from runner.models.base import TRIAL, Item, Model, Trial, Unanswered, abilities
 from runner.models.budget import Budgeted, Purse, require_prices
 from runner.models.ledger import Ledgered, by_key
 from runner.protocol import digest
-from runner.records import Call, ModelRecord, Result, Sample
+from runner.records import Call, ModelRecord, Result, Run, Sample
+from runner.report.page import run_files
 from runner.report.progress import progress
 from runner.store import RunFolder
 from runner.tracker import Tracker
+
+UNFROZEN_TEST = (
+    "This is the test split, without a frozen protocol. `freeze` one before you look at test scores."
+)
 
 Work = list[tuple[Item, int]]
 
@@ -48,6 +55,7 @@ class Experiment:
         if settings.budget:
             require_prices(model)
         protocol = protocol_of(benchmark, settings.seed)
+        frozen = verify(config, protocol)
         identity = model.identity()
         shots = f" {protocol['shots']}-shot" if "shots" in protocol else ""
         result = Result(
@@ -58,10 +66,14 @@ class Experiment:
             model=ModelRecord(name=model.name, hash=digest(identity), identity=identity, paid=model.paid()),
             protocol=protocol,
             fingerprint=digest(protocol),
+            frozen=frozen,
             repeats=settings.repeats,
             environment=environment(),
             design=benchmark.design(),
         )
+        if protocol.get("split") == "test" and not frozen:
+            result.tags["unfrozen_test"] = "true"
+            result.warnings.append(UNFROZEN_TEST)
         return cls(config, settings, model, benchmark, result)
 
     def run(
@@ -82,6 +94,7 @@ class Experiment:
                 asyncio.run(self._ask_all(self._work(earlier), model, keep, done=len(samples)))
             for name, text in conclude(result, self.benchmark, samples).items():
                 folder.write(name, text)
+            result.protocols_tried = note_scoring(folder.path.parent, result)
         except KeyboardInterrupt:
             result.status = "interrupted"
             raise
@@ -92,6 +105,8 @@ class Experiment:
         finally:
             account(result, samples, calls)
             folder.save(result)
+            for name, text in run_files(Run(result, samples)).items():
+                folder.write(name, text)
             tracker.sync(folder.path)
 
     def _work(self, earlier: list[Sample]) -> Work:

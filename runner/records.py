@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -77,6 +78,7 @@ class Cell(BaseModel):
     items: list[str]
     stratum: str
     cluster: str | None = None  # None: each item is a cluster of its own
+    source: str | None = None  # a hash of the questions that the items were drawn from, without their answers
 
 
 class Rollup(BaseModel):
@@ -100,6 +102,11 @@ class ModelRecord(BaseModel):
     identity: dict[str, Any]
     paid: bool = False
 
+    def weights(self) -> list[Any]:
+        """What stays the same when one model is run under other settings."""
+        named = [self.identity.get(key) for key in ("weights", "endpoint", "name", "revision")]
+        return named if "weights" in self.identity or "endpoint" in self.identity else [self.hash]
+
 
 class Result(BaseModel):
     format: int = FORMAT
@@ -113,6 +120,11 @@ class Result(BaseModel):
     fingerprint: str
     repeats: int
     sweep: str | None = None
+    frozen: str | None = None  # the name of the frozen protocol that it ran under
+    protocols_tried: int = (
+        1  # under how many this model had been scored on these questions, by this run's end
+    )
+    tags: dict[str, str] = {}
     metrics: dict[str, float] = {}
     intervals: dict[str, tuple[float, float]] = {}
     usage: dict[str, dict[str, Usage]] = {}  # what this run paid for, by role and model
@@ -120,6 +132,24 @@ class Result(BaseModel):
     environment: dict[str, Any] = {}
     protocol: dict[str, Any]
     design: Design
+
+
+class GateRecord(BaseModel):
+    """The outcome of `gate`, kept in the candidate's folder."""
+
+    outcome: Literal["pass", "fail", "inconclusive"]
+    baseline: str
+    hypothesis: dict[str, Any]
+    date: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that analysis and reports know of a run."""
+
+    result: Result
+    samples: list[Sample]
+    gates: list[GateRecord] = field(default_factory=list)
 
 
 def metric_key(kind: str, name: str) -> str:

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from runner.errors import UsageError
 from runner.protocol import digest
-from runner.records import FORMAT, Call, Result, Sample
+from runner.records import FORMAT, Call, GateRecord, Result, Run, Sample
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -82,6 +82,7 @@ class RunFolder:
         self.lock = FileLock(path / ".lock")  # held by the process that is running it
         self.sample_lines = Lines(path / "samples.jsonl", Sample)
         self.call_lines = Lines(path / "calls.jsonl", Call)
+        self.gate_lines = Lines(path / "gates.jsonl", GateRecord)
 
     @classmethod
     def create(cls, outputs: Path, result: Result) -> Self:
@@ -107,6 +108,7 @@ class RunFolder:
         raise UsageError(f"'{run}' is neither a run folder nor the MLflow id of a run in {outputs}.")
 
     def write(self, name: str, text: str) -> None:
+        (self.path / name).parent.mkdir(exist_ok=True)
         write_whole(self.path / name, text)
 
     def save(self, result: Result) -> None:
@@ -130,6 +132,9 @@ class RunFolder:
 
     def samples(self) -> list[Sample]:
         return self.sample_lines.read()
+
+    def read(self) -> Run:
+        return Run(self.result(), self.samples(), self.gate_lines.read())
 
     def link(self) -> dict[str, str]:
         """Where MLflow has this run, if it does."""

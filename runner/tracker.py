@@ -31,6 +31,10 @@ class Store:
         served = uri.startswith(("http:", "https:", "databricks"))
         return cls(uri, None if served else outputs / "mlflow-artifacts")
 
+    @staticmethod
+    def exists(outputs: Path) -> bool:
+        return bool(os.environ.get("MLFLOW_TRACKING_URI")) or (outputs / "mlflow.db").exists()
+
 
 def mlflow_environment() -> dict[str, str]:
     patience = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2", "MLFLOW_HTTP_REQUEST_TIMEOUT": "20"}
@@ -61,6 +65,10 @@ class Tracker:
     def follow_sweep(self, sweep: Path) -> None:
         """Once this process is gone, end the sweep's parent run as its folder says."""
         self._send(sweep=str(sweep))
+
+    def fetch(self, run_id: str, folder: Path) -> None:
+        """Copy a run's folder out of MLflow."""
+        self._send(fetch=run_id, to=str(folder))
 
     def check(self) -> None:
         """Only try the store."""

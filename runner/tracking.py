@@ -20,12 +20,15 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run,
 from mlflow.exceptions import MlflowException
 
 from runner.records import Result, metric_key
+from runner.report.markdown import markdown_text
 from runner.store import LINK_FILE, RunFolder, write_whole
 from runner.sweep import Sweep
 from runner.tracker import Store
 
 STATUS = {"finished": "FINISHED", "incomplete": "FAILED", "failed": "FAILED", "interrupted": "KILLED"}
 SOURCE = {"mlflow.source.name": "runner"}
+TABLE = "samples_table.json"
+TABLE_COLUMNS = ["id", "repeat", "score", "prediction", "target", "status", "reason", "reply", "prompt"]
 LONGEST_VALUE = 6000
 
 
@@ -50,8 +53,10 @@ class Mirror:
         run_id, now = run.info.run_id, int(time.time() * 1000)
         self._link(folder.path / LINK_FILE, run)
         tags = {"status": result.status, "folder": str(folder.path.resolve()), "error": result.error or ""}
-        tags |= _flat({"environment": result.environment})
-        tags["mlflow.note.content"] = "\n\n".join(map(_as_markdown_text, result.warnings))
+        tags |= result.tags | _flat({"environment": result.environment})
+        if gates := folder.gate_lines.read():
+            tags |= {"gate": gates[-1].outcome, "gate.baseline": gates[-1].baseline}
+        tags["mlflow.note.content"] = "\n\n".join(map(markdown_text, result.warnings))
         if result.sweep and (sweep := Sweep(self._outputs / "sweeps" / result.sweep)).exists():
             tags["mlflow.parentRunId"] = self._parent(sweep, run)
         params = dict(_params(result, folder.config()))
@@ -71,9 +76,20 @@ class Mirror:
             return
         try:
             self.client.log_artifacts(run_id, str(folder.path))
+            # `log_table` would append on a resumed run, and escape the Chinese.
+            self.client.log_text(run_id, _samples_table(folder), TABLE)
+            self.client.set_tag(
+                run_id, "mlflow.loggedArtifacts", json.dumps([{"path": TABLE, "type": "table"}])
+            )
         finally:
             self.client.set_terminated(run_id, STATUS[result.status])
         self._link(folder.path / LINK_FILE, run, shows=result.status)
+
+    def fetch(self, run_id: str, folder: Path) -> None:
+        run = self.client.get_run(run_id)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.client.download_artifacts(run_id, "", str(folder))
+        self._link(folder / LINK_FILE, run)
 
     def end_sweep(self, sweep: Sweep) -> None:
         state = sweep.state()
@@ -161,12 +177,14 @@ class Mirror:
 
 def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """The config, under what its open values came to."""
+    config = {key: value for key, value in config.items() if key != "protocol"}  # the artifact has its hashes
     config = config | {"benchmark": {k: v for k, v in config["benchmark"].items() if k not in config}}
     resolved = {
         "model": result.model.name,
         "model_hash": result.model.hash,
         "benchmark": result.benchmark,
         "fingerprint": result.fingerprint,
+        "protocol": result.frozen,
         "experiment": result.experiment,
         "repeats": result.repeats,
         "dtype": result.model.identity.get("dtype"),
@@ -174,6 +192,11 @@ def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]
     }
     for key, value in (_flat(config) | _flat(resolved)).items():
         yield key, value[:LONGEST_VALUE]
+
+
+def _samples_table(folder: RunFolder) -> str:
+    rows = [[getattr(sample, column) for column in TABLE_COLUMNS] for sample in folder.samples()]
+    return json.dumps({"columns": TABLE_COLUMNS, "data": rows}, ensure_ascii=False)
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
@@ -185,10 +208,6 @@ def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
         else:
             flat[key] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return flat
-
-
-def _as_markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>!#|~]", lambda match: f"&#{ord(match[0])};", text)
 
 
 def serve(outputs: Path) -> None:
@@ -212,6 +231,8 @@ def serve(outputs: Path) -> None:
         with reported():
             if "run" in message:
                 mirror.sync(RunFolder(Path(message["run"])))
+            elif "fetch" in message:
+                mirror.fetch(message["fetch"], Path(message["to"]))
             elif "sweep" in message:
                 sweeps.add(Path(message["sweep"]))
             else:

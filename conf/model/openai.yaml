@@ -7,7 +7,7 @@ provider:
   key_env: OPENAI_API_KEY
   url_env: OPENAI_BASE_URL
 max_tokens: 4096   # thinking counts toward it
-temperature: auto  # 0, but none for OpenAI's reasoning models, which refuse it
+temperature: 0     # not sent to OpenAI's reasoning models, which refuse it
 effort: null
 price_list: |  # from the catalogue of MLflow 3.19, with its dates
   name, input, output, cache_read, cache_write, date

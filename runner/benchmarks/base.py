@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from runner.models.base import Item, Model
 from runner.protocol import digest
@@ -23,6 +23,7 @@ class Benchmark(Protocol):
 
     name: str
     version: int = 1  # raised whenever the marking changes
+    local_keys: ClassVar[tuple[str, ...]] = ("data",)  # say where the data is, so a protocol leaves them open
 
     def prepare(self, abilities: frozenset[str]) -> None:
         """Read and check the data. `abilities` are those that every model of the command has."""
@@ -40,11 +41,20 @@ class Benchmark(Protocol):
         return {"data": digest([asdict(item) for item in self.items()])}
 
     def design(self) -> Design:
+        items = [item.id for item in self.items()]
         return Design(
-            cells={"all": Cell(items=[item.id for item in self.items()], stratum="all")},
+            cells={"all": Cell(items=items, stratum="all", source=self.protocol().get("data"))},
             rollups={"accuracy": Rollup(weights={"all": 1.0})},
             headlines=["accuracy"],
         )
+
+    def settled(self) -> dict[str, Any]:
+        """What the open values of its config came to, for `freeze`."""
+        return {}
+
+    def texts(self) -> dict[str, tuple[str, tuple[str, ...]]]:
+        """Each item's question and options, for `contamination`."""
+        return {}
 
     def inputs(self) -> dict[str, str]:
         """Files to keep with the run from its start, by name."""

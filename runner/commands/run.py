@@ -18,7 +18,8 @@ from runner.job import Command
 from runner.models.base import abilities
 from runner.protocol import digest
 from runner.report import terminal
-from runner.store import RunFolder, stamped, stamped_with
+from runner.report.page import page
+from runner.store import RunFolder, stamped, stamped_with, write_whole
 from runner.sweep import Outcome, Sweep
 from runner.tracker import close_trackers, tracker_for
 
@@ -34,6 +35,8 @@ def main(argv: list[str]) -> int:
     sweep_id = stamped("sweep", sweep_key)
     OmegaConf.register_new_resolver("sweep_id", lambda: sweep_id, replace=True)
     checked = check(arguments)
+    if checked.multirun and not arguments.multirun and not ONLY_INFORMING & set(arguments.flags):
+        arguments.flags.append("-m")  # the protocol declares a sweep
     if ONLY_INFORMING & set(arguments.flags):
         _launch(lambda _: None, arguments, checked.overrides)
         return Exit.DONE
@@ -72,7 +75,11 @@ def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Ex
     for failure in failures:
         terminal.notice(f"error: {failure}", "red")
     if any(outcome.folder for outcome in outcomes):
-        terminal.say(f"Saved in {checked.outputs}{os.sep}. Compare the runs in MLflow with the `ui` command.")
+        sweep_page = sweep.path / "report.html"
+        write_whole(sweep_page, page([RunFolder(o.folder).read() for o in outcomes if o.folder]))
+        terminal.say(
+            f"Report: {sweep_page}\nThe runs are in {checked.outputs}{os.sep}, and `ui` shows them in MLflow."
+        )
     return min((outcome.code for outcome in outcomes if outcome.code), default=Exit.DONE)
 
 
@@ -96,7 +103,7 @@ def _conclude_run(outcome: Outcome) -> Exit:
     elif outcome.folder:
         terminal.show_run(RunFolder(outcome.folder).result())
     if outcome.folder:
-        terminal.say(f"Saved in {outcome.folder}")
+        terminal.say(f"Saved in {outcome.folder}, with report.html")
     return outcome.code
 
 

@@ -1,8 +1,6 @@
 """Sends runs to MLflow that didn't get there, or didn't get there whole."""
 
-import argparse
-from pathlib import Path
-
+from runner.commands.arguments import parser_for
 from runner.errors import Exit, RunError
 from runner.report import terminal
 from runner.store import RunFolder, readable_results
@@ -10,9 +8,8 @@ from runner.tracker import Tracker
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="python -m runner track", description=__doc__)
+    parser = parser_for("track", __doc__)
     parser.add_argument("runs", nargs="*", metavar="RUN", help="by default, all that MLflow lacks")
-    parser.add_argument("--outputs", type=Path, default=Path("outputs"), help="the folder of the runs")
     options = parser.parse_args(argv)
     named = [RunFolder.find(run, options.outputs) for run in options.runs]
     runs = [(folder, folder.result()) for folder in named] or [

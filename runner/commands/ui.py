@@ -1,11 +1,10 @@
 """Opens the MLflow UI on this directory's runs, for this machine only."""
 
-import argparse
 import os
 import socket
 import sys
-from pathlib import Path
 
+from runner.commands.arguments import parser_for
 from runner.errors import Exit, UsageError
 from runner.report import terminal
 from runner.tracker import Store, mlflow_environment
@@ -14,15 +13,14 @@ HOST = "127.0.0.1"
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="python -m runner ui", description=__doc__)
+    parser = parser_for("ui", __doc__)
     parser.add_argument("--port", type=int, default=5000)
-    parser.add_argument("--outputs", type=Path, default=Path("outputs"), help="the folder of the runs")
     options = parser.parse_args(argv)
     store = Store.of(options.outputs)
     if store.artifacts is None:
         terminal.say("MLFLOW_TRACKING_URI names a server, which has a UI of its own. Open that address.")
         return Exit.DONE
-    if not os.environ.get("MLFLOW_TRACKING_URI") and not (options.outputs / "mlflow.db").exists():
+    if not Store.exists(options.outputs):
         raise UsageError(f"There are no runs in {options.outputs.resolve()} yet.")
     try:
         socket.create_server((HOST, options.port)).close()

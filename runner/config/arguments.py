@@ -1,5 +1,6 @@
 """Overrides as people type them, turned into what Hydra's grammar accepts."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,10 @@ class Override:
     prefix: str
     key: str
     value: str | None  # in Hydra's grammar
+
+    @classmethod
+    def of(cls, key: str, values: Sequence[Any]) -> "Override":
+        return cls("", key, ",".join(map(_written, values)))
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}" + ("" if self.value is None else f"={self.value}")
@@ -94,6 +99,12 @@ def tidy(argv: Sequence[str]) -> Arguments:
 
 def quoted(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(map(_written, value))}]"
+    return quoted(value) if isinstance(value, str) else json.dumps(value)
 
 
 def _unquoted(value: Any) -> Any:

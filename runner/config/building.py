@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 
 from runner.config.checking import explained
 from runner.errors import UsageError, invalid, suggest
+from runner.frozen import pin_model
 from runner.secrets import refuse_secrets
 
 
@@ -48,6 +49,7 @@ def resolve(composed: DictConfig, partial_keys: Collection[str] = ()) -> dict[st
         name = rest.partition(".")[0]
         if name and name not in inspect.signature(target(config[group])).parameters:
             config[group].pop(name, None)
+    pin_model(config)
     refuse_secrets(config)
     return dict(config)
 

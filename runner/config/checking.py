@@ -16,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from runner.config import search
 from runner.config.arguments import Arguments, Override, quoted
+from runner.config.protocols import under_protocol
 from runner.errors import UsageError, nearest, suggest
 from runner.protocol import digest
 from runner.secrets import refuse_secrets
@@ -30,6 +31,7 @@ class Checked:
     partial_keys: frozenset[str]  # keys that only some of the swept options have
     swept_keys: tuple[str, ...]
     jobs: int
+    multirun: bool
     outputs: Path
 
 
@@ -39,9 +41,10 @@ def check(arguments: Arguments) -> Checked:
     groups = search.options(folders)
     with explained():
         overrides = [_known_options(override, groups) for override in arguments.overrides]
+        overrides, multirun = under_protocol(overrides, groups.get("protocol", {}), arguments.multirun)
         sizes = {override.key: len(override.values()) for override in overrides}
         for key, size in sizes.items():
-            if size > 1 and not arguments.multirun:
+            if size > 1 and not multirun:
                 raise UsageError(f"{key} has several values. Add -m to run each, or write a list as [a,b].")
         if (jobs := math.prod(sizes.values())) > MOST_JOBS:
             raise UsageError(f"This sweep has {jobs:,} jobs, and the limit is {MOST_JOBS:,}.")
@@ -65,7 +68,7 @@ def check(arguments: Arguments) -> Checked:
             overrides[position] = replace(override, prefix="++")
             partial.add(key)
     swept = tuple(key for key, size in sizes.items() if size > 1)
-    return Checked(overrides, configs, frozenset(partial), swept, jobs, outputs)
+    return Checked(overrides, configs, frozenset(partial), swept, jobs, multirun, outputs)
 
 
 def compose_one(overrides: Sequence[Override]) -> DictConfig:

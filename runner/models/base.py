@@ -84,6 +84,10 @@ class Model(Protocol):
         """Whether an equal identity means equal weights, so that a stopped run may go on unasked."""
         return False
 
+    def settled(self) -> dict[str, Any]:
+        """What its `dtype`, `temperature` and `max_tokens` come to, for `freeze`."""
+        return {}
+
     def paid(self) -> bool:
         return False
 

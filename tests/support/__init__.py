@@ -104,3 +104,14 @@ def own_model(name, **fields):
     lines = [f"_target_: tests.support.models.{name}", *(f"{key}: {value}" for key, value in fields.items())]
     write(f"conf/model/{name}.yaml", "\n".join(lines))
     return f"model={name}"
+
+
+def exam(subjects=4, each=100):
+    """The overrides for an exam of this size."""
+    rows = [[f"s{subject}", *row] for subject in range(subjects) for row in sums(each)]
+    return ["benchmark=choices", f"benchmark.data={write_csv('exam.csv', rows, ['subject', *HEADER])}"]
+
+
+def knows(run, name, share, *overrides, **traits):
+    """The folder of a run of the model `Knows`."""
+    return run(own_model("Knows", share=share, **traits), f"+model.name={name}", *overrides).folder.path

@@ -4,8 +4,11 @@ import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from runner.models.base import TRIAL, Model, Scores
+from runner.models.chat import Reply
+from runner.records import Usage
 
 
 class AlwaysA(Model):
@@ -51,3 +54,26 @@ class MustNotLoad(AlwaysA):
     async def loaded(self):
         raise AssertionError("the model was loaded")
         yield
+
+
+@dataclass
+class Knows(Model):
+    """Right on a share of the items. One with a larger share knows all that one with a smaller does."""
+
+    share: float
+    name: str = "knows"
+    luck: float = 0.0  # the share of its answers that it draws anew for each repeat
+    forgot: str = ""  # a subject
+    price: float | None = None
+    says: str = ""
+
+    def paid(self):
+        return self.price is not None
+
+    async def chat(self, request):
+        trial = TRIAL.get()
+        lucky = Random(f"{self.name} {trial.item.id} {trial.repeat}")
+        draw = lucky if lucky.random() < self.luck else Random(trial.item.id)
+        right = draw.random() < self.share and trial.item.groups["subject"] != self.forgot
+        letter = trial.reference if right else "AB"[trial.reference == "A"]
+        return Reply(f"{self.says}\n答案：{letter}", usage=Usage(cost=self.price))

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from statistics import fmean
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import pydantic
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -19,7 +20,7 @@ from runner.benchmarks.choice.review import review
 from runner.errors import UsageError, some
 from runner.models.base import Item, Model
 from runner.protocol import digest, seeded_rank
-from runner.records import Design, Result, Sample, Usage
+from runner.records import Cell, Design, Result, Sample, Usage
 
 Subjects = Annotated[
     list[str],
@@ -37,6 +38,8 @@ class ChoiceItem(Item):
     kw_only=True, config=ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 )
 class MultipleChoice(Benchmark):
+    local_keys: ClassVar[tuple[str, ...]] = ("data", "encoding", "answers", "columns")
+
     name: str
     data: str | None = None
     dataset: str | None = None
@@ -64,9 +67,12 @@ class MultipleChoice(Benchmark):
         self._rotate = self.rotate and self._scoring != "text"  # which shows no options to rotate
         self._catalog = read_catalog(self.catalog)
         path = sources.locate(self.data, self.dataset or self.name, self.hub, {self.split, "dev"})
-        exam = Exam(path, table_reader(self.encoding, self.columns), self.answers, self._catalog)
+        exam = self._exam = Exam(path, table_reader(self.encoding, self.columns), self.answers, self._catalog)
         self._split = exam.own_split() or self.split
         by_subject = exam.questions(self._split, self.subjects)
+        self._sources = {
+            s: digest(sorted([q.id, q.text, q.options] for q in pool)) for s, pool in by_subject.items()
+        }
         questions = [question for pool in by_subject.values() for question in self._limited(pool)]
 
         self._examples = examples.choose(self.fewshot, exam, list(by_subject), self.shots, self.default_shots)
@@ -124,24 +130,51 @@ class MultipleChoice(Benchmark):
         def shown(example: Question) -> list[Any]:
             return [*content(example), example.explanation if self._scoring == "cot" else ""]
 
+        subjects = {
+            subject: {
+                "name": self._askers[subject].subject_name,
+                "items": len(items),
+                "data": digest(sorted([item.id, item.groups, *content(item.question)] for item in items)),
+            }
+            for subject, items in self._by_subject().items()
+        }
         return {
             "split": self._split,
             "scoring": self._scoring,
             "shots": max(map(len, self._examples.values())),
             "rotate": self._rotate,
             "average": self.average,
-            "subjects": {subject: asker.subject_name for subject, asker in self._askers.items()},
             "prompt": self._prompt.parts(self._scoring),
-            "data": digest(sorted([item.id, item.groups, *content(item.question)] for item in self._items)),
-            "examples": {subject: [e.id for e in pool] for subject, pool in self._examples.items() if pool},
-            "examples_data": digest([list(map(shown, pool)) for pool in self._examples.values()]),
+            "data": digest([subject["data"] for subject in subjects.values()]),
+            "subjects": subjects,
+            "examples": {
+                subject: {"ids": [example.id for example in pool], "data": digest(list(map(shown, pool)))}
+                for subject, pool in self._examples.items()
+                if pool
+            },
         }
 
     def design(self) -> Design:
-        by_subject: dict[str, list[str]] = {}
-        for item in self._items:
-            by_subject.setdefault(item.question.subject, []).append(item.id)
-        return rollups.design(by_subject, self._catalog, self.average, self._rotate)
+        cells = {
+            subject: Cell(items=[item.id for item in items], stratum=subject, source=self._sources[subject])
+            for subject, items in self._by_subject().items()
+        }
+        return rollups.design(cells, self._catalog, self.average, self._rotate)
+
+    def settled(self) -> dict[str, Any]:
+        values: dict[str, Any] = {
+            "split": self._split,
+            "scoring": self._scoring,
+            "prompt": vars(self._prompt),
+        }
+        values["shots"] = max(map(len, self._examples.values()))
+        if isinstance(self.fewshot, examples.File):
+            listed = self.fewshot.candidates(self._exam, list(self._examples))
+            values["fewshot"] = examples.Listed.config(listed)
+        return values
+
+    def texts(self) -> dict[str, tuple[str, tuple[str, ...]]]:
+        return {item.id: (item.question.text, item.question.options) for item in self._items}
 
     def inputs(self) -> dict[str, str]:
         return {examples.SAVED_AS: examples.as_jsonl(self._examples)} if any(self._examples.values()) else {}
@@ -159,6 +192,10 @@ class MultipleChoice(Benchmark):
         if self.note:
             findings.warnings.insert(0, self.note)
         return findings
+
+    def _by_subject(self) -> dict[str, list[ChoiceItem]]:
+        groups = groupby(self._items, lambda item: item.question.subject)
+        return {subject: list(items) for subject, items in groups}
 
     def _limited(self, pool: list[Question]) -> list[Question]:
         if self.limit is None:

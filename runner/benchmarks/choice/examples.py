@@ -4,15 +4,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from pydantic.dataclasses import dataclass
 
 from runner.benchmarks.choice.exam import BySubject, Exam
-from runner.benchmarks.choice.questions import Question
+from runner.benchmarks.choice.questions import Question, parse
 from runner.benchmarks.choice.sources import NO_SUBJECT
 from runner.errors import UsageError
 from runner.protocol import seeded_rank
+from runner.tables import Row
 
 
 @runtime_checkable
@@ -58,6 +59,24 @@ class File(Fewshot):
         return max(1, min(map(len, candidates.values())))
 
 
+@dataclass
+class Listed(Fewshot):
+    """Examples written out in a config, as `freeze` does with those of a file."""
+
+    jsonl: str
+
+    @classmethod
+    def config(cls, examples: BySubject) -> dict[str, Any]:
+        return {"_target_": f"{__name__}.{cls.__name__}", "jsonl": as_jsonl(examples)}
+
+    def candidates(self, exam: Exam, subjects: Sequence[str]) -> BySubject:
+        rows = [Row("fewshot.jsonl", json.loads(line)) for line in self.jsonl.split("\n") if line]
+        listed = parse([(NO_SUBJECT, row) for row in rows], "letter")
+        return {
+            subject: [example for example in listed if example.subject == subject] for subject in subjects
+        }
+
+
 SAVED_AS = "examples.jsonl"
 
 
@@ -86,18 +105,18 @@ def leaked(examples: BySubject, questions: Sequence[Question]) -> list[Question]
 
 
 def as_jsonl(examples: BySubject) -> str:
-    rows = (
+    rows = [
         {
             "subject": subject,
             "id": example.id,
             "question": example.text,
-            "choices": example.options,
+            "choices": list(example.options),
             "answer": example.letter,
             "explanation": example.explanation,
         }
         for subject, pool in examples.items()
         for example in pool
-    )
+    ]
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 

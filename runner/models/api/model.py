@@ -98,6 +98,9 @@ class ApiModel(Model):
     def pinned(self) -> bool:
         return self.endpoint.hosted or self.revision is not None
 
+    def settled(self) -> dict[str, Any]:
+        return {"max_tokens": self.max_tokens, "temperature": self.settings().get("temperature")}
+
     def paid(self) -> bool:
         return True
 

@@ -3,7 +3,7 @@
 import json
 import re
 from types import ModuleType
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, Field, NonNegativeFloat
 
@@ -79,7 +79,7 @@ class OpenAI(ApiModel):
     chat_path: ClassVar[str] = "/chat/completions"
     models_path: ClassVar[str] = "/models"
 
-    temperature: NonNegativeFloat | Literal["auto"] | None = "auto"
+    temperature: NonNegativeFloat | None = 0.0
     effort: str | None = None
 
     def client_class(self, sdk: ModuleType) -> Any:
@@ -91,7 +91,7 @@ class OpenAI(ApiModel):
         new_name = reasoning or self.endpoint.url.startswith(OPENAI_URL)
         settings = {
             "max_completion_tokens" if new_name else "max_tokens": self.max_tokens,
-            "temperature": (None if reasoning else 0.0) if self.temperature == "auto" else self.temperature,
+            "temperature": None if reasoning and self.temperature == 0 else self.temperature,
             "reasoning_effort": self.effort,
         }
         return {key: value for key, value in settings.items() if value is not None}

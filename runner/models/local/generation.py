@@ -75,7 +75,7 @@ def _batches(
     batch: list[Row] = []
     shared = longest = 0
     for row in rows:
-        needed = len(row.tokens) + prompts[row.requests[0]].limit
+        needed = len(row.tokens) + min(prompts[row.requests[0]].limit, budget)  # few replies go further
         still_shared = min(shared, shared_length(batch[0].tokens, row.tokens)) if batch else 0
         cached = (len(batch) + 1) * (max(longest, needed) - still_shared)
         # A row from another subject would give each of the others its own copy of the examples.

@@ -50,6 +50,11 @@ class LocalModel(Model):
             "max_tokens": self.max_tokens,
         }
 
+    def settled(self) -> dict[str, Any]:
+        from runner.models.local.loading import pick_device, pick_dtype
+
+        return {"dtype": pick_dtype(self.dtype, pick_device(self.device)), "max_tokens": self.max_tokens}
+
     def pinned(self) -> bool:
         return True
 

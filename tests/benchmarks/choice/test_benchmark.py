@@ -146,7 +146,7 @@ def test_random_examples_are_seeded_saved_and_taken_back(run):
     chosen = first.result.protocol["examples"]
     assert drawn().result.fingerprint == first.result.fingerprint
     assert drawn("seed=7").result.protocol["examples"] != chosen
-    assert len(set(map(tuple, chosen.values()))) > 1
+    assert len({tuple(examples["ids"]) for examples in chosen.values()}) > 1
     alone = drawn("benchmark.subjects=[school_mathematics]").result.protocol["examples"]
     assert alone == {"school_mathematics": chosen["school_mathematics"]}
 

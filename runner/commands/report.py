@@ -1,0 +1,51 @@
+"""Writes one page for several runs or a sweep. Give checkpoints in their order."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from runner.analysis.contamination import Contamination
+from runner.commands.arguments import find_run, parser_for
+from runner.errors import Exit, UsageError
+from runner.history import protocols_tried
+from runner.report import terminal
+from runner.report.page import page
+from runner.store import RunFolder, write_whole
+from runner.sweep import Sweep
+
+
+def main(argv: list[str]) -> int:
+    parser = parser_for("report", __doc__)
+    parser.add_argument("runs", metavar="RUN", nargs="+", help="a run's or a sweep's folder or MLflow id")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="by default, outputs/report.html")
+    parser.add_argument("--contamination", type=Path, metavar="FILE", help="what `contamination` wrote")
+    options = parser.parse_intermixed_args(argv)
+    folders = [folder for run in options.runs for folder in _folders(run, options.outputs)]
+    runs = [folder.read() for folder in folders]
+    for folder, run in zip(folders, runs, strict=True):
+        run.result.protocols_tried = protocols_tried(folder.path.resolve().parent, run.result)
+    try:
+        scan = options.contamination and Contamination.model_validate_json(options.contamination.read_bytes())
+    except (OSError, ValidationError):
+        raise UsageError(f"{options.contamination} is not a file that `contamination` wrote.") from None
+    out = options.out or options.outputs / "report.html"
+    text = page(runs, scan)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(out, text)
+    terminal.say(f"Report: {out}")
+    return Exit.DONE
+
+
+def _folders(run: str, outputs: Path) -> list[RunFolder]:
+    links = (outputs / "sweeps").glob("*/mlflow-*.json")
+    by_id = sorted(
+        (link.parent for link in links if json.loads(link.read_bytes())["run_id"] == run), reverse=True
+    )
+    for sweep in map(Sweep, [Path(run), *by_id]):
+        if sweep.exists():
+            names = [outcome.folder.name for outcome in sweep.outcomes() if outcome.folder]
+            if not names:
+                raise UsageError(f"The sweep {sweep.path} has no runs yet.")
+            return [RunFolder.find(name, sweep.path.resolve().parent.parent) for name in names]
+    return [find_run(run, outputs)]

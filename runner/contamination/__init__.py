@@ -1,0 +1,1 @@
+"""Finds a benchmark's questions in training text."""

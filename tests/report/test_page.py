@@ -1,0 +1,132 @@
+"""The report, in a real browser."""
+
+import json
+import os
+import shutil
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from runner.commands import gate
+from tests.conftest import NoTracker
+from tests.support import HEADER, cli, exam, knows, own_model, write_csv
+from tests.support.mlflow import client, tracked_runs
+
+NASTY = "</script><script>document.title='hacked'</script>"
+NASTY += "<img src=x onerror=\"document.title='hacked'\"> ${x} {{ 7*7 }} <!--"
+
+
+@pytest.fixture
+def visit():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    browser_path = next(filter(None, map(shutil.which, names)), None)
+    assert browser_path, "These tests need Chromium or Chrome: on PATH, or named by CHROMIUM."
+    problems = []
+
+    @cache
+    def tab():
+        """Opened late, since no run can start once Playwright has its event loop going."""
+        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=browser_path)
+        page = stack.enter_context(browser).new_page(offline=True)
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
+        return page
+
+    with ExitStack() as stack:
+        yield lambda file: tab().goto(Path(file).resolve().as_uri()) and tab()
+    assert not problems
+
+
+def test_a_runs_page_and_its_sample_browser(run, visit):
+    ran = run(own_model("Knows", share=0.6))
+    page, metrics = visit(ran.folder.path / "report.html"), ran.result.metrics
+    cards = page.inner_text(".cards")
+    assert all(f"{metrics[key]:.1%}" in cards for key in ("accuracy", "accuracy_low", "accuracy_high"))
+    assert "1 protocol" in cards
+    assert page.locator("h2").all_inner_texts() == [
+        "By category",
+        "By level",
+        "By subject",
+        "Where to add training data",
+        "Samples",
+    ]
+    assert "model-written demonstration" in page.inner_text(".warnings")
+    weakest = min((key for key in metrics if key.startswith("subject/")), key=metrics.get)
+    assert weakest.removeprefix("subject/") in page.locator("ol li").first.inner_text()
+
+    page.select_option("#group", "category: STEM")
+    page.select_option("#show", "wrong")
+    wrong = [sample for sample in ran.samples if sample.groups["category"] == "STEM" and not sample.score]
+    assert page.inner_text("#count") == f"{len(wrong)} of 48"
+    page.click("#samples summary")
+    assert page.locator("#samples pre").nth(0).text_content() == wrong[0].prompt
+    assert page.locator("#samples pre").nth(1).text_content() == wrong[0].reply
+
+
+def test_questions_replies_and_names_stay_text(run, visit):
+    rows = [[subject, 0, NASTY, "=1+1", "None", "007", "1.0", "A"] for subject in (NASTY, "b")]
+    ask = ["benchmark=choices", f"benchmark.data={write_csv('q.csv', rows, ['subject', *HEADER])}"]
+    folder = knows(run, "'<img src=x>'", 1, *ask, says=json.dumps(NASTY.replace("${", "$")))
+    page = visit(folder / "report.html")
+    page.click("#samples summary")
+    assert (
+        page.locator("#samples pre")
+        .first.text_content()
+        .startswith(f"{NASTY}\nA. =1+1\nB. None\nC. 007\nD. 1.0")
+    )
+    assert (page.title(), page.locator("img").count()) == ("<img src=x> choices 0-shot", 0)
+    tags = {
+        element.tag.rpartition("}")[2] for element in ElementTree.parse(folder / "charts/subject.svg").iter()
+    }
+    assert tags == {"svg", "rect", "line", "text", "title"}
+
+
+def test_checkpoints_with_a_failed_gate_and_flipped_items(run, visit, monkeypatch):
+    monkeypatch.setattr(gate, "Tracker", NoTracker)
+    folders = [knows(run, f"step-{n}", share, *exam(), price=0.01) for n, share in enumerate([0.6, 0.8, 0.5])]
+    assert run("gate", folders[2], folders[1]).code == 1
+    assert run("report", *folders, "--out", "页面/r.html").code == 0
+    page = visit("页面/r.html")
+    titles = [f"{key} over checkpoints" for key in ("accuracy", "cost_per_item", "rate_limit_rate")]
+    assert page.locator("figure h2").all_inner_texts()[:3] == titles
+    assert page.locator("figure").first.get_by_text("✕ gate").count() == 1
+    gained = json.loads(run("compare", folders[1], folders[0], "--json").out)["flipped"]["gained"]
+    page.select_option("#run", index=1)
+    page.select_option("#show", "flipped")
+    assert page.inner_text("#count") == f"{len(gained)} of 400, against step-0 choices 0-shot"
+
+
+def test_a_sweep_gets_score_against_shots(run, visit):
+    run(own_model("Knows", share=0.5), "shots=0,1,3", "-m")
+    [sweep] = Path("outputs/sweeps").iterdir()
+    assert visit(sweep / "report.html").locator("figure").first.locator("circle").count() == 3
+    run("report", sweep)
+    assert visit("outputs/report.html").inner_text("table").count("3 protocols") == 3
+
+
+def test_12342_samples_are_searched_and_shown_a_page_at_a_time(run, visit):
+    page = visit(knows(run, "m", 0.5, *exam(6, 2057)) / "report.html")
+    assert (page.inner_text("#count"), page.locator("#samples details").count()) == ("12,342 of 12,342", 50)
+    page.click("#more")
+    assert page.locator("#samples details").count() == 100
+    page.fill("#search", "2056加")
+    assert page.inner_text("#count") == "6 of 12,342"
+
+
+def test_a_failed_run_shows_no_score(run, visit):
+    page = visit(run(own_model("Crashes")).folder.path / "report.html")
+    assert ("%" in page.inner_text(".cards"), "has no score" in page.inner_text(".warnings")) == (False, True)
+
+
+def test_mlflow_gets_the_page_the_charts_and_a_table_of_samples():
+    cli("model=oracle")
+    [tracked] = tracked_runs()
+    assert "charts/category.svg" in {
+        file.path for file in client().list_artifacts(tracked.info.run_id, "charts")
+    }
+    table = client().load_table(tracked.info.experiment_id, "samples_table.json")
+    assert (len(table), table["prompt"][0][:5]) == (48, "以下是中国")
