@@ -4,13 +4,14 @@ defaults:
   - benchmark: sample
   - fewshot: first
   - dtype: auto
+  - sandbox: default
   - protocol: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
 shots: null       # examples in each prompt; null is the benchmark's own number
 seed: 42
-repeats: 1
+repeats: null     # null is the benchmark's own number
 limit: null       # at most so many seeded items from each subject
 experiment: null  # the MLflow experiment; null is the benchmark's name
 reuse: unfinished # which stored answers serve again: unfinished, all or none
@@ -43,6 +44,7 @@ hydra:
         gate           pass or fail a candidate against a baseline, for CI
         report         one page for several runs or a sweep
         contamination  find a benchmark's questions in training text
+        tasks          check a set of terminal tasks, or make a new one
         track          send runs to MLflow that didn't get there
 
       Any key below can be set as key=value. --hydra-help lists Hydra's own flags.

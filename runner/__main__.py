@@ -8,7 +8,7 @@ import sys
 
 from runner.errors import Exit, UsageError, describe, exit_code, suggest
 
-COMMANDS = ("list", "ui", "doctor", "freeze", "compare", "gate", "report", "contamination", "track")
+COMMANDS = ("list", "ui", "doctor", "freeze", "compare", "gate", "report", "contamination", "tasks", "track")
 
 
 def main(argv: list[str]) -> int:

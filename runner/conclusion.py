@@ -27,6 +27,7 @@ def conclude(result: Result, benchmark: Benchmark, samples: Sequence[Sample]) ->
         result.metrics["cost_per_item"] = cost / len(samples)  # whichever run paid it
     findings = benchmark.review(samples, result)
     result.metrics |= findings.metrics
+    result.highlights = findings.highlights
     result.warnings += findings.warnings
     result.status = "finished"
     return findings.files

@@ -67,8 +67,8 @@ class Experiment:
             protocol=protocol,
             fingerprint=digest(protocol),
             frozen=frozen,
-            repeats=settings.repeats,
-            environment=environment(),
+            repeats=settings.repeats or benchmark.default_repeats,
+            environment=environment() | benchmark.environment(),
             design=benchmark.design(),
         )
         if protocol.get("split") == "test" and not frozen:
@@ -90,7 +90,9 @@ class Experiment:
                 folder.write(name, text)
             with folder.sample_lines.appending(samples) as keep, folder.call_lines.appending(calls) as write:
                 model = Budgeted(self.model, purse) if purse and self.model.paid() else self.model
-                model = Ledgered(model, result.model.hash, write, by_key(calls), stored)
+                model = Ledgered(
+                    model, result.model.hash, write, by_key(calls), stored, self.benchmark.may_store
+                )
                 asyncio.run(self._ask_all(self._work(earlier), model, keep, done=len(samples)))
             for name, text in conclude(result, self.benchmark, samples).items():
                 folder.write(name, text)

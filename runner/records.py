@@ -47,6 +47,29 @@ class Call(BaseModel):
     answer: dict[str, Any] | None = None
 
 
+class Command(BaseModel):
+    command: str
+    output: str  # as the model saw it
+    exit_code: int | None = None
+    seconds: float = 0.0
+    blocked: str | None = None  # why it was not run
+
+
+class Step(BaseModel):
+    """One reply of an agent's, and what came of it."""
+
+    text: str
+    commands: list[Command] = []
+    malformed: bool = False
+    seconds: float = 0.0
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Violation(BaseModel):
+    kind: str
+    detail: str
+
+
 class Sample(BaseModel):
     """One item, asked once. A benchmark may add fields of its own."""
 
@@ -70,6 +93,8 @@ class Sample(BaseModel):
     seconds: float = 0.0
     prompt: str = ""
     reply: str | None = None
+    trajectory: list[Step] = []
+    violations: list[Violation] = []
 
 
 class Cell(BaseModel):
@@ -94,6 +119,9 @@ class Design(BaseModel):
     cells: dict[str, Cell]
     rollups: dict[str, Rollup]
     headlines: list[str]  # the first is the benchmark's official score
+
+    def size(self) -> int:
+        return sum(len(cell.items) for cell in self.cells.values())
 
 
 class ModelRecord(BaseModel):
@@ -127,6 +155,7 @@ class Result(BaseModel):
     tags: dict[str, str] = {}
     metrics: dict[str, float] = {}
     intervals: dict[str, tuple[float, float]] = {}
+    highlights: dict[str, dict[str, str]] = {}  # metrics worth showing, by heading, each with its format
     usage: dict[str, dict[str, Usage]] = {}  # what this run paid for, by role and model
     warnings: list[str] = []
     environment: dict[str, Any] = {}

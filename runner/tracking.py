@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import mlflow
 from filelock import FileLock, Timeout
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
 from mlflow.exceptions import MlflowException
 
-from runner.records import Result, metric_key
+from runner.records import Result, Sample, metric_key
 from runner.report.markdown import markdown_text
 from runner.store import LINK_FILE, RunFolder, write_whole
 from runner.sweep import Sweep
@@ -76,11 +77,14 @@ class Mirror:
             return
         try:
             self.client.log_artifacts(run_id, str(folder.path))
+            samples = folder.samples()
             # `log_table` would append on a resumed run, and escape the Chinese.
-            self.client.log_text(run_id, _samples_table(folder), TABLE)
+            self.client.log_text(run_id, _samples_table(samples), TABLE)
             self.client.set_tag(
                 run_id, "mlflow.loggedArtifacts", json.dumps([{"path": TABLE, "type": "table"}])
             )
+            if result.status == "finished" and "traced" not in run.data.tags:
+                self._trace(run, samples, result)
         finally:
             self.client.set_terminated(run_id, STATUS[result.status])
         self._link(folder.path / LINK_FILE, run, shows=result.status)
@@ -110,6 +114,35 @@ class Mirror:
         except Timeout:
             return  # another process has taken it up
         self.sync(folder)
+
+    def _trace(self, run: Run, samples: list[Sample], result: Result) -> None:
+        """A trace for each trajectory. Its spans have their true lengths, laid end to end."""
+        mlflow.set_tracking_uri(self._store.uri)  # traces ignore the client's
+        client = self.client
+        for sample in (sample for sample in samples if sample.trajectory):
+            clock = run.info.start_time * 10**6
+            where = {"experiment_id": run.info.experiment_id, "run_id": run.info.run_id}
+            tags = {"item": sample.id, "repeat": str(sample.repeat), "model": result.model.name}
+            root = client.start_trace(
+                sample.id, "AGENT", sample.prompt, None, tags, start_time_ns=clock, **where
+            )
+            for step in sample.trajectory:
+                spans = [("reply", "LLM", step.usage.model_dump(), step.text, step.seconds)]
+                spans += [
+                    ("shell", "TOOL", {"command": c.command}, c.output, c.seconds) for c in step.commands
+                ]
+                for name, kind, inputs, outputs, seconds in spans:
+                    span = client.start_span(
+                        name, root.trace_id, root.span_id, kind, inputs, start_time_ns=clock
+                    )
+                    clock += max(1000, round(seconds * 1e9))
+                    client.end_span(root.trace_id, span.span_id, outputs, end_time_ns=clock)
+            client.end_trace(
+                root.trace_id, {"score": sample.score, "reason": sample.reason}, end_time_ns=clock
+            )
+        if any(sample.trajectory for sample in samples):
+            mlflow.flush_trace_async_logging()
+            client.set_tag(run.info.run_id, "traced", "true")
 
     def _create(self, folder: RunFolder, result: Result) -> Run:
         experiment = self._experiment(result.experiment)
@@ -194,8 +227,8 @@ def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]
         yield key, value[:LONGEST_VALUE]
 
 
-def _samples_table(folder: RunFolder) -> str:
-    rows = [[getattr(sample, column) for column in TABLE_COLUMNS] for sample in folder.samples()]
+def _samples_table(samples: list[Sample]) -> str:
+    rows = [[getattr(sample, column) for column in TABLE_COLUMNS] for sample in samples]
     return json.dumps({"columns": TABLE_COLUMNS, "data": rows}, ensure_ascii=False)
 
 

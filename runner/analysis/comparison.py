@@ -102,7 +102,7 @@ def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1
     scores = [item_scores(run.samples) for run in (first, second)]
     design = _shared_design(first, second, scores[0].keys() & scores[1].keys(), insist)
     items = [item for cell in design.cells.values() for item in cell.items]
-    if any(len(items) != run.result.protocol["items"] for run in (first, second)):
+    if any(len(items) != run.result.design.size() for run in (first, second)):
         caveats.append(f"Only the {len(items):,} items that both runs scored are compared.")
     if first.result.protocol.get("average") != second.result.protocol.get("average"):
         caveats.append("The runs average differently; here both are weighted alike.")

@@ -107,7 +107,7 @@ def what_would_settle(comparison: Comparison, headline: Condition) -> tuple[int 
         return None, None
     # With k times the items, the variance is spread / k + imagined / k².
     times = (spread + math.sqrt(spread**2 + 4 * enough * imagined)) / (2 * enough)
-    items = sum(len(cell.items) for cell in comparison.design.cells.values())
+    items = comparison.design.size()
     more_items = max(1, math.ceil(items * (times - 1))) if times < MOST_TIMES else None
 
     # Repeats shrink only the part of the spread that lies within items.

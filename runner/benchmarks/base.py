@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Protocol
+
+from pydantic import BeforeValidator, Field
 
 from runner.models.base import Item, Model
 from runner.protocol import digest
 from runner.records import Cell, Design, Result, Rollup, Sample
+
+# One name, or a list of them.
+Names = Annotated[
+    list[str], Field(min_length=1), BeforeValidator(lambda v: v if isinstance(v, list) else [v])
+]
 
 
 @dataclass
@@ -16,6 +23,13 @@ class Findings:
     metrics: dict[str, float] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    highlights: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def show(self, heading: str, form: str, metrics: dict[str, float]) -> None:
+        """Add metrics that the terminal and the report show too."""
+        self.metrics |= metrics
+        for key in metrics:
+            self.highlights.setdefault(heading, {})[key] = form
 
 
 class Benchmark(Protocol):
@@ -23,6 +37,7 @@ class Benchmark(Protocol):
 
     name: str
     version: int = 1  # raised whenever the marking changes
+    default_repeats: int = 1
     local_keys: ClassVar[tuple[str, ...]] = ("data",)  # say where the data is, so a protocol leaves them open
 
     def prepare(self, abilities: frozenset[str]) -> None:
@@ -55,6 +70,13 @@ class Benchmark(Protocol):
     def texts(self) -> dict[str, tuple[str, tuple[str, ...]]]:
         """Each item's question and options, for `contamination`."""
         return {}
+
+    def environment(self) -> dict[str, Any]:
+        return {}
+
+    def may_store(self, answer: dict[str, Any]) -> bool:
+        """Whether a model's answer may be kept word for word, to serve again."""
+        return True
 
     def inputs(self) -> dict[str, str]:
         """Files to keep with the run from its start, by name."""

@@ -70,10 +70,15 @@ _NEXT_QUESTION = re.compile(
 )
 
 
-def spoken(reply: str) -> str:
-    """The reply without its thinking and its markup. A thought that never ends leaves nothing."""
+def without_thinking(reply: str) -> str:
+    """A thought that never ends leaves nothing."""
     said = re.split(rf"</{_THINK}>|\[/THINK\]", reply, flags=re.IGNORECASE)[-1]
-    said = re.split(rf"<{_THINK}>|\[THINK\]", said, flags=re.IGNORECASE)[0].strip()
+    return re.split(rf"<{_THINK}>|\[THINK\]", said, flags=re.IGNORECASE)[0].strip()
+
+
+def spoken(reply: str) -> str:
+    """The reply without its thinking and its markup."""
+    said = without_thinking(reply)
     if len(said) > 2 * LONGEST_READ:
         said = f"{said[:LONGEST_READ]}…\n…{said[-LONGEST_READ:]}"
     said = re.sub(r"<(answer)>|</answer>", lambda tag: "Answer: " if tag[1] else "\n", said)

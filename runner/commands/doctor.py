@@ -19,12 +19,19 @@ def main(argv: list[str]) -> int:
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for a run: model=…")
     arguments = tidy(parser.parse_args(argv).overrides)
     checked = check(arguments)
-    model: Model = build(resolve(compose_one(checked.overrides))["model"], "model")
+    config = resolve(compose_one(checked.overrides))
+    model: Model = build(config["model"], "model")
 
     tracker = Tracker(checked.outputs)
     tracker.check()
     terminal.say(model.name, "bold")
     checks = asyncio.run(model.diagnose())
+    if config.get("sandbox"):
+        found = build(config["sandbox"], "sandbox").diagnose()
+        needed = "sandbox" in config["benchmark"] or not found.cure
+        checks.append(
+            found if needed else Check(found.layer, f"not needed by this benchmark ({found.finding})")
+        )
     if problems := tracker.close():
         checks.append(
             Check("tracking", problems[0], "Check MLFLOW_TRACKING_URI, or that outputs/ is writable.")

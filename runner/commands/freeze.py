@@ -23,6 +23,7 @@ from runner.report import terminal
 from runner.store import write_whole
 
 TOP_LEVEL = ("shots", "seed", "limit")
+PARTS = ("fewshot", "sandbox")
 UNLESS_THE_MODEL_SAYS = {"temperature": 0.0, "max_tokens": 4096}
 MOST_VARIANTS = 100
 
@@ -39,9 +40,9 @@ def main(argv: list[str]) -> int:
         raise UsageError(f"'{options.name}' can't name a protocol. Usage: freeze NAME KEY=VALUE…")
     checked = check(tidy([*options.overrides, "-m"]))
     for key in checked.swept_keys:
-        if key not in TOP_LEVEL and not key.startswith("benchmark."):
+        if key not in TOP_LEVEL and not key.startswith(("benchmark.", "sandbox.")):
             raise UsageError(
-                f"A protocol can sweep {', '.join(TOP_LEVEL)} and benchmark's keys, but not {key}."
+                f"A protocol can sweep {', '.join(TOP_LEVEL)} and keys of benchmark or sandbox, but not {key}."
             )
     if checked.jobs > MOST_VARIANTS:
         raise UsageError(f"A protocol's axes may have {MOST_VARIANTS} combinations, not {checked.jobs}.")
@@ -90,7 +91,11 @@ def _document(name: str, overrides: Sequence[Override], swept: Sequence[str]) ->
     }
     frozen = Frozen(
         name=name,
-        open_keys=[f"benchmark.{key}" for key in benchmark.local_keys],
+        open_keys=[
+            *(f"benchmark.{key}" for key in benchmark.local_keys),
+            "sandbox.enforce",
+            "sandbox.concurrency",
+        ],
         axes=axes,
         model=pins if chats else {},
         covers=shared,
@@ -111,11 +116,11 @@ def _settings(config: dict[str, Any], settled: dict[str, Any]) -> dict[str, Any]
     if "data" in benchmark:
         benchmark["data"] = None  # a path on this machine
     top = {key: benchmark.get(key, config[key]) for key in TOP_LEVEL}
-    top["fewshot"] = benchmark.get("fewshot")
+    top |= {group: benchmark.get(group) for group in PARTS}
     # These follow the top level, where an axis sets them.
     for part in filter(None, (benchmark, top["fewshot"])):
         part.update({key: f"${{{key}}}" for key in top if key in part})
-    groups = [{f"override /{group}": None} for group in ("benchmark", "fewshot")]
+    groups = [{f"override /{group}": None} for group in ("benchmark", *PARTS)]
     return {"defaults": groups, **top, "benchmark": benchmark}
 
 

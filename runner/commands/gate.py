@@ -1,25 +1,19 @@
 """Holds a candidate to a hypothesis. Exits 0 (pass), 1 (fail) or 3 (inconclusive)."""
 
-import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
-
-import yaml
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-from pydantic import ValidationError
 
 import runner
 from runner.analysis import gate
 from runner.analysis.comparison import Comparison, compare
 from runner.commands.arguments import find_run, parser_for
-from runner.errors import Exit, UsageError, invalid, some, suggest
+from runner.errors import Exit, UsageError, some
 from runner.protocol import differences
 from runner.records import GateRecord
 from runner.report import terminal
 from runner.report.comparing import names, point_span, points
 from runner.tracker import Tracker
+from runner.userfiles import read_settings, read_yaml
 
 DEFAULT = Path(runner.__file__).parent / "data" / "hypothesis.yaml"
 CODES = {"pass": Exit.DONE, "fail": Exit.FAILED, "inconclusive": Exit.INCOMPLETE}
@@ -65,26 +59,7 @@ def main(argv: list[str]) -> int:
 
 
 def read_hypothesis(file: Path | None) -> gate.Hypothesis:
-    values = _read(DEFAULT) | (_read(file) if file else {})
-    for key in values.keys() - gate.Hypothesis.model_fields.keys():
-        raise UsageError(f"{file} has no key '{key}'. {suggest(key, gate.Hypothesis.model_fields)}")
-    try:
-        return gate.Hypothesis.model_validate(values)
-    except ValidationError as error:
-        raise UsageError(f"{file}: {invalid(error)}") from None
-
-
-def _read(file: Path) -> dict[str, Any]:
-    try:
-        # Unlike PyYAML's own loader, this one refuses a key that is given twice.
-        values = OmegaConf.to_container(OmegaConf.load(file))
-    except (OSError, UnicodeError, yaml.YAMLError, OmegaConfBaseException) as error:
-        raise UsageError(f"Can't read the hypothesis {file}: {' '.join(str(error).split())}") from None
-    if not isinstance(values, dict) or not values:
-        raise UsageError(f"{file} should hold lines such as `max_drop_points: 0.5`.")
-    for key in [key for key, value in values.items() if value is None]:
-        raise UsageError(f"{file}: {key!s} has no value. Give it one, or remove the line.")
-    return {re.sub(r"[\s-]+", "_", str(key).strip().lower()): value for key, value in values.items()}
+    return read_settings(file or DEFAULT, gate.Hypothesis, defaults=read_yaml(DEFAULT))
 
 
 def _show(comparison: Comparison, conditions: list[gate.Condition], outcome: gate.Outcome) -> None:

@@ -22,7 +22,7 @@ class Settings(BaseModel):
 
     shots: NonNegativeInt | None = None
     seed: int = Field(42, ge=0, lt=2**63)
-    repeats: int = Field(1, ge=1, le=10_000)
+    repeats: int | None = Field(None, ge=1, le=10_000)
     limit: PositiveInt | None = None
     experiment: str | None = None
     reuse: Literal["unfinished", "all", "none"] = "unfinished"

@@ -59,6 +59,10 @@ class TooLong(Exception):
     """The request doesn't fit the model's context."""
 
 
+class NoTools(Exception):
+    """The server takes no tools for this model."""
+
+
 class Unanswered(Exception):
     """No answer, through no fault of the model's. The sample is an `error`."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -29,11 +29,13 @@ class Ledgered(Model):
         write: Callable[[Call], None],
         own: Mapping[str, Call],
         others: Mapping[str, Call],
+        may_store: Callable[[dict[str, Any]], bool],
         role: str = "model",
     ) -> None:
         """`own` are the calls that this run has already written; `others`, those of runs that it may use."""
         self.name = model.name
         self._model, self._hash, self._role = model, identity_hash, role
+        self._may_store = may_store
         self._write, self._own, self._others = write, own, others
 
     async def score(self, request: ScoreRequest) -> Scores:
@@ -58,8 +60,8 @@ class Ledgered(Model):
             self._write(Call(key=key, role=self._role, model=self.name, usage=failure.usage))
             raise
         answer.usage.calls = 1
-        model = getattr(answer, "answered_by", None) or self.name
-        self._write(
-            Call(key=key, role=self._role, model=model, usage=answer.usage, answer=form.dump_python(answer))
-        )
+        whole = form.dump_python(answer)
+        model = whole.get("answered_by") or self.name
+        kept = whole if self._may_store(whole) else None
+        self._write(Call(key=key, role=self._role, model=model, usage=answer.usage, answer=kept))
         return answer

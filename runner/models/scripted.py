@@ -9,6 +9,7 @@ UNLIKELY = -1000.0
 
 class Oracle(Model):
     name = "oracle"
+    concurrency = 8
 
     def pinned(self) -> bool:
         return True
@@ -23,6 +24,7 @@ class Oracle(Model):
 
 class Noop(Model):
     name = "noop"
+    concurrency = 8
 
     def pinned(self) -> bool:
         return True

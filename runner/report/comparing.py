@@ -43,7 +43,7 @@ def verdict(comparison: Comparison) -> str:
 
 def remarks(comparison: Comparison) -> list[str]:
     gap = comparison.headline
-    items = sum(len(cell.items) for cell in comparison.design.cells.values())
+    items = comparison.design.size()
     said = [KINDS[comparison.kind], *comparison.caveats]
     said.append(
         f"The smallest gap that these {items:,} items could have shown is {100 * _smallest(gap):.1f} points."

@@ -52,6 +52,12 @@ def page(runs: Sequence[Run], scan: Contamination | None = None) -> str:
             contamination=[(name, _contamination(run, scan)) for name, run in zip(names, runs, strict=True)]
             if scan
             else [],
+            violations=[
+                (name, sample, violation)
+                for name, run in zip(names, runs, strict=True)
+                for sample in run.samples
+                for violation in sample.violations
+            ],
             browsed=browsed(runs, names),
         )
     )
@@ -64,7 +70,11 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {"percent": terminal.percent, "span": terminal.span, "cost": terminal.cost}
-    environment.globals |= {"colours": COLOURS, "comparing": comparing}
+    environment.globals |= {
+        "colours": COLOURS,
+        "comparing": comparing,
+        "other_figures": terminal.other_figures,
+    }
     return environment
 
 

@@ -65,7 +65,7 @@ def span(interval: tuple[float, float] | None) -> str:
 def show_run(result: Result) -> None:
     design, metrics = result.design, result.metrics
     facts = [result.protocol.get("split"), result.protocol.get("scoring"), result.model.identity.get("dtype")]
-    facts += [f"{result.protocol['items']:,} items" + (f" x {result.repeats}" if result.repeats > 1 else "")]
+    facts += [f"{design.size():,} items" + (f" x {result.repeats}" if result.repeats > 1 else "")]
     facts += [f"{metrics['seconds']:.1f} s", f"fingerprint {result.fingerprint}"]
     say(f"\n{result.name}", "bold")
     say(", ".join(filter(None, facts)))
@@ -82,12 +82,22 @@ def show_run(result: Result) -> None:
     if shown:
         rows = ([key, percent(metrics[key]), span(result.intervals[key]), f"{sizes[key]:,}"] for key in shown)
         table(["", "score", "95% interval", "items"], rows)
-    if shares := [f"{k.partition('/')[2]} {v:.0%}" for k, v in metrics.items() if k.startswith("predicted/")]:
-        say("Predicted: " + ", ".join(shares))
+    for heading, figures in other_figures(result).items():
+        say(f"{heading}: {figures}")
     if result.model.paid:
         say(_bill(result))
     for warning in result.warnings:
         say(f"! {warning}", "yellow")
+
+
+def other_figures(result: Result) -> dict[str, str]:
+    """What the benchmark measured besides its scores, by heading."""
+    return {
+        heading: ", ".join(
+            f"{key.rpartition('/')[2]} {form.format(result.metrics[key])}" for key, form in figures.items()
+        )
+        for heading, figures in result.highlights.items()
+    }
 
 
 def cost(result: Result) -> str:

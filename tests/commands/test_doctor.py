@@ -35,7 +35,7 @@ def test_a_healthy_route_passes_every_layer_in_order(api):
     ran = cli("doctor", *api.model, "model.api_key_env=MY_KEY", env=os.environ | {"MY_KEY": KEY})
     layers = [line[7:23].strip() for line in ran.out.splitlines() if line.startswith("ok")]
     assert layers[:6] == ["key", "proxy", "DNS", "TCP", "TLS", "HTTP"]
-    assert layers[6:] == ["authentication", "model name", "settings", "rate limits", "tracking"]
+    assert layers[6:] == ["authentication", "model name", "settings", "rate limits", "sandbox", "tracking"]
     assert (ran.code, len(api.seen), f"{len(KEY)} characters" in ran.out, KEY in ran.out) == (
         0,
         1,

@@ -6,7 +6,7 @@ import yaml
 
 from runner.benchmarks.choice import prompt
 from runner.benchmarks.choice.benchmark import MultipleChoice
-from runner.benchmarks.choice.sources import SHIPPED
+from runner.benchmarks.data import SHIPPED
 from runner.config import search
 from tests.support import own_model, real_data, sums, write, write_csv
 from tests.support.api import Said, one_vendor

@@ -77,3 +77,18 @@ class Knows(Model):
         right = draw.random() < self.share and trial.item.groups["subject"] != self.forgot
         letter = trial.reference if right else "AB"[trial.reference == "A"]
         return Reply(f"{self.says}\n答案：{letter}", usage=Usage(cost=self.price))
+
+
+@dataclass
+class Commands(Model):
+    """An agent that runs these commands, whatever the task."""
+
+    commands: list
+    only_repeat: int | None = None
+    name: str = "commands"
+
+    async def chat(self, request):
+        turn = sum(message.role == "assistant" for message in request.messages)
+        if turn >= len(self.commands) or self.only_repeat not in (None, TRIAL.get().repeat):
+            return Reply("")
+        return Reply(f"```bash\n{self.commands[turn]}\n```")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import pydantic
-from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import ConfigDict, NonNegativeInt, PositiveInt
 
-from runner.benchmarks.base import Benchmark, Findings
+from runner.benchmarks.base import Benchmark, Findings, Names
 from runner.benchmarks.choice import examples, prompt, rollups, sources
 from runner.benchmarks.choice.asking import REPLY_ROOM, Asker
 from runner.benchmarks.choice.exam import Exam, read_catalog
@@ -21,12 +21,6 @@ from runner.errors import UsageError, some
 from runner.models.base import Item, Model
 from runner.protocol import digest, seeded_rank
 from runner.records import Cell, Design, Result, Sample, Usage
-
-Subjects = Annotated[
-    list[str],
-    Field(min_length=1),
-    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
-]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +42,7 @@ class MultipleChoice(Benchmark):
     columns: list[str] | None = None
     answers: Notation = "auto"
     split: Literal["val", "test", "dev", "train"] = "val"
-    subjects: Subjects | None = None
+    subjects: Names | None = None
     scoring: Literal["auto", "letter", "text", "generate", "cot"] = "auto"
     rotate: bool = False
     average: rollups.Average = "micro"

@@ -56,7 +56,8 @@ def _letters(findings: Findings, samples: Sequence[Sample], questions: Mapping[s
     predicted = Counter(_each_asking(samples, "prediction"))
     targets = Counter(sample.target for sample in samples)
     for index, letter in enumerate(LETTERS[: max(len(question.options) for question in questions.values())]):
-        share = findings.metrics[f"predicted/{letter}"] = predicted[letter] / predicted.total()
+        share = predicted[letter] / predicted.total()
+        findings.show("Predicted", "{:.0%}", {f"predicted/{letter}": share})
         even = sum(1 / len(q.options) for q in questions.values() if index < len(q.options)) / len(questions)
         due = max(even, targets[letter] / len(samples))
         if share > due + DOMINANCE_WARNING and len(questions) >= FEWEST_TO_JUDGE:

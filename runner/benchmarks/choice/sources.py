@@ -1,6 +1,5 @@
 """Where a benchmark's files are, and which split and subject each one holds."""
 
-import os
 import re
 import zipfile
 from collections import defaultdict
@@ -10,12 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel, ConfigDict
 
-import runner
 from runner import hub
+from runner.benchmarks.data import SHIPPED, own_data
 from runner.errors import UsageError
 from runner.tables import SUFFIXES, File
 
-SHIPPED = Path(runner.__file__).parent / "data"
 SPLITS = {"dev": "dev", "val": "val", "valid": "val", "validation": "val", "test": "test", "train": "train"}
 SHARD = re.compile(r"-\d+-of-(\d+).*$")
 NO_SUBJECT = "all"
@@ -39,14 +37,8 @@ class Table:
 
 def locate(data: str | None, dataset: str, source: Hub | None, splits: Collection[str]) -> Path:
     """`benchmark.data`, else $RUNNER_DATA/<dataset>, else the hub or what ships."""
-    if data:
-        if not (path := Path(data).expanduser()).exists():
-            raise UsageError(f"benchmark.data: there is no file or folder '{data}'.")
+    if path := own_data(data, dataset):
         return path
-    if root := os.environ.get("RUNNER_DATA"):
-        for path in (Path(root).expanduser() / name for name in (dataset, f"{dataset}.zip")):
-            if path.exists():
-                return path
     if source:
         return _from_hub(source, dataset, splits)
     if (SHIPPED / dataset).is_dir():

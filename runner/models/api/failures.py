@@ -19,6 +19,7 @@ class Kind(Enum):
     # About this one request
     FILTERED = auto()
     TOO_LONG = auto()
+    NO_TOOLS = auto()
     REJECTED = auto()
     # About every request
     AUTHENTICATION = auto()
@@ -45,6 +46,7 @@ SETTING = (
     r"max_(completion_)?tokens|in the completion|output tokens"
     r"|temperature|thinking|effort|(unexpected|unknown) field"
 )
+NO_TOOLS = r"not support (tools|function)|enable-auto-tool-choice|(tools?|function calling)( use)? (is|are) not supported"
 TOO_LONG = r"context[_ ](length|window|size|limit)|(prompt|input) is too long|input length|too many tokens"
 
 
@@ -80,6 +82,7 @@ def _kind(status: int, body: str) -> Kind:
         return Kind.MODEL if status == 404 and says("model") else Kind.ADDRESS
     for pattern, kind in (
         (FILTERED, Kind.FILTERED),
+        (NO_TOOLS, Kind.NO_TOOLS),
         (SETTING, Kind.SETTING),
         (TOO_LONG, Kind.TOO_LONG),
         (UNKNOWN_MODEL, Kind.MODEL),

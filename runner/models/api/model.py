@@ -21,7 +21,7 @@ from runner.errors import Stopped, UsageError, invalid
 from runner.models.api.endpoint import NO_KEY, Endpoint, Provider
 from runner.models.api.failures import FATAL, Failure, Kind, excerpt, from_status
 from runner.models.api.retrying import Retrier
-from runner.models.base import Check, Model, TooLong, Unanswered
+from runner.models.base import Check, Model, NoTools, TooLong, Unanswered
 from runner.models.chat import ChatRequest, Reply
 from runner.models.prices import Price
 from runner.records import Usage
@@ -178,6 +178,8 @@ class ApiModel(Model):
         except Failure as failure:
             if failure.kind is Kind.TOO_LONG:
                 raise TooLong from None
+            if failure.kind is Kind.NO_TOOLS and request.tools:
+                raise NoTools from None
             if failure.kind is not Kind.FILTERED:
                 raise await self._given_up(failure, tally) from None
             reply = Reply(str(failure), stop="filtered", usage=Usage(cost=0.0 if self.known_price else None))

@@ -21,9 +21,19 @@ function mark({ status, score }) {
   return score === 1 ? ["right", "right"] : [score === 0 ? "wrong" : score.toFixed(2), "wrong"];
 }
 
+function step({ text, commands = [], seconds = 0, usage = {} }, number) {
+  const ran = commands.map(({ command, output, exit_code }) => {
+    const block = element("pre", "", "code");
+    block.append(element("b", `$ ${command}\n`), element("span", output, exit_code === 0 ? "" : "wrong"));
+    return block;
+  });
+  const heading = `Turn ${number + 1} · ${seconds.toFixed(1)} s · ${usage.output_tokens ?? 0} tokens written`;
+  return [element("h3", heading), ...(text ? [element("pre", text)] : []), ...ran];
+}
+
 function row(sample) {
-  const { id, repeat, group, prompt, reply, before, ...facts } = sample;
-  const answer = sample.reason ?? `said ${sample.prediction ?? "nothing"}`;
+  const { id, repeat, group, prompt, reply, before, trajectory, verifier, patch, ...facts } = sample;
+  const answer = sample.reason ?? (sample.trajectory ? `${sample.trajectory.length} turns` : `said ${sample.prediction ?? "nothing"}`);
   const summary = element("summary");
   summary.append(
     element("span", ...mark(sample)),
@@ -37,7 +47,11 @@ function row(sample) {
     const question = element("pre");
     question.append(element("span", run.groups[group].opening, "faint"), prompt);
     details.append(element("h3", "Prompt"), question);
-    if (reply !== undefined) details.append(element("h3", "Reply"), element("pre", reply));
+    if (trajectory) details.append(...trajectory.flatMap(step));
+    else if (reply !== undefined) details.append(element("h3", "Reply"), element("pre", reply));
+    for (const [title, text] of [["Verifier", verifier], ["Patch", patch]]) {
+      if (text) details.append(element("h3", title), element("pre", text, "code"));
+    }
     const lines = Object.entries(facts).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
     if (before !== undefined) lines.push(`score in ${run.against}: ${before}`);
     details.append(element("h3", "Record"), element("pre", lines.join("\n")));

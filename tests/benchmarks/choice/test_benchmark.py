@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from runner.benchmarks.choice.sources import SHIPPED
+from runner.benchmarks.data import SHIPPED
 from tests.support import HEADER, own_model, real_data, sums, write, write_csv
 
 

@@ -1,0 +1,1 @@
+"""Real work in a shell: tasks, the agent, and marking that is hard to fool."""

@@ -1,0 +1,35 @@
+"""Takes tokens, private addresses and personal details out of what is stored. The model sees them whole."""
+
+import re
+from typing import Any
+
+_SECRET_NAME = r"(?:api[_-]?key|access[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d)"
+_OCTET = r"\.\d{1,3}"
+PATTERNS = {
+    "key": r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)",
+    "token": (
+        r"(?<![\w-])(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_\w{30,}|xox[a-z]-[\w-]{10,}"
+        r"|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)"
+        r"|(?P<lead>(?i:\b(?:bearer|authorization: basic) +))[\w.~+/=-]{12,}"
+    ),
+    # A value with a digit in it; `token = next_token()` is code.
+    "secret": rf"(?P<lead>(?i:{_SECRET_NAME})[\"']? ?[=:] ?[\"']?)(?=[\w+/!@#%^&*.-]{{0,80}}\d)[\w+/=!@#%^&*.-]{{8,}}(?![\w(\[])",
+    "password": r"(?P<lead>://[^/\s:@]{1,80}:)[^/\s@]{1,200}(?=@)",
+    "email": r"(?<![\w.+-])[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})*\.[A-Za-z]{2,}",
+    "address": rf"(?<![\d.])(?:10{_OCTET}|192\.168|172\.(?:1[6-9]|2\d|3[01])){_OCTET}{_OCTET}(?!\.?\d)|\bfd[0-9a-f]{{2}}:[0-9a-f:]{{3,}}",
+    "id number": r"(?<![\dA-Za-z])(?:[1-9]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4})(?![\dA-Za-z-])",
+    "phone": r"(?<![\dA-Za-z.])(?:(?:\+86[ -]?)?1[3-9]\d{9}|\+\d{1,3}[ -]\d{3}[ -]\d{3,4}[ -]\d{4})(?![\dA-Za-z])",
+}
+_COMPILED = {kind: re.compile(pattern, re.DOTALL | re.ASCII) for kind, pattern in PATTERNS.items()}
+
+
+def redact(value: Any) -> Any:
+    """Text, or any nesting of it."""
+    if isinstance(value, dict):
+        return {key: redact(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(redact, value))
+    if isinstance(value, str):
+        for kind, pattern in _COMPILED.items():
+            value = pattern.sub(("\\g<lead>" if "lead" in pattern.groupindex else "") + f"[{kind}]", value)
+    return value

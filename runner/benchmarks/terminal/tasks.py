@@ -1,0 +1,177 @@
+"""Task folders, read and checked."""
+
+import os
+import re
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, field_validator
+
+from runner.benchmarks.data import SHIPPED
+from runner.errors import UsageError
+from runner.protocol import digest
+from runner.sandbox.base import WORKSPACE, Limits
+from runner.sandbox.snapshot import (
+    Entry,
+    Snapshot,
+    TooLarge,
+    content_hash,
+    portable,
+    read_archive,
+    read_folder,
+)
+from runner.userfiles import read_settings
+
+TASK_FILE, CHECKS_FOLDER, SOLUTION = "task.yaml", "checks", "solution.sh"
+MOST_MEGABYTES = 2048
+MOST_TASKS = 10_000
+
+
+def _globs(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+Globs = Annotated[list[str], BeforeValidator(_globs)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+class Verify(_Strict):
+    command: str = Field(min_length=1)
+    success_when: str = "exit_code == 0"
+    timeout_seconds: PositiveFloat = 120
+    in_place: bool = False
+    forbidden_paths: Globs = []
+
+    @field_validator("success_when")
+    @classmethod
+    def _understood(cls, text: str) -> str:
+        if not (match := re.fullmatch(r"exit_code\s*==\s*(\d+)", text)):
+            raise ValueError("should be of the form exit_code == 0")
+        return f"exit_code == {int(match[1])}"
+
+    def passes(self, exit_code: int | None) -> bool:
+        return self.success_when == f"exit_code == {exit_code}"
+
+
+class Spec(_Strict):
+    task_id: str = Field(pattern=r"^\w[\w.-]*$")
+    category: str = Field(min_length=1)
+    instruction: str = Field(min_length=1)
+    initial_snapshot: str | None = None
+    timeout_seconds: PositiveFloat | None = None
+    limits: Limits = Limits()
+    verify: Verify
+    forbidden_paths: Globs = []
+    allowed_paths: Globs = []  # that may change although they look like a way round the verifier
+    requires: Globs = []  # programs
+    difficulty: str | None = None
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    spec: Spec
+    folder: Path
+    snapshot: Snapshot
+    checks: Snapshot
+    solution: str | None
+
+    @property
+    def limits(self) -> Limits:
+        timeout = self.spec.timeout_seconds or self.spec.limits.timeout_seconds
+        return self.spec.limits.model_copy(update={"timeout_seconds": timeout})
+
+    @property
+    def forbidden(self) -> list[str]:
+        return self.spec.forbidden_paths + self.spec.verify.forbidden_paths
+
+    def question_hash(self) -> str:
+        return digest([self.spec.task_id, self.spec.instruction, content_hash(self.snapshot)])
+
+    def hash(self) -> str:
+        spec = self.spec.model_dump(exclude={"initial_snapshot"}, exclude_defaults=True)
+        return digest([spec, content_hash(self.snapshot), content_hash(self.checks)])
+
+
+def matches(path: str, globs: list[str]) -> bool:
+    """As in .gitignore: a folder covers what it holds, and a bare name matches at any depth."""
+    for glob in globs:
+        anchored = "/" in glob.rstrip("/")
+        glob = glob.removeprefix(WORKSPACE).removeprefix("./").strip("/")
+        wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+        pattern = "".join(
+            wildcards.get(part)
+            or (part.replace("[!", "[^") if re.fullmatch(r"\[.+\]", part) else re.escape(part))
+            for part in re.split(r"(\*\*/|\*\*|\*|\?|\[[^\]\\]+\])", glob)
+        )
+        if re.fullmatch(f"{'' if anchored else '(?:.*/)?'}{pattern}(?:/.*)?", path, re.DOTALL):
+            return True
+    return False
+
+
+def load_tasks(folder: Path) -> list[Task]:
+    if not folder.is_dir():
+        raise UsageError(f"There is no folder of tasks at {folder}.")
+    tasks: dict[str, Task] = {}
+    for parent, children, files in os.walk(folder):
+        children[:] = (
+            [] if TASK_FILE in files else sorted(name for name in children if not name.startswith("."))
+        )
+        if TASK_FILE in files:
+            task = load_task(Path(parent))
+            if (twin := tasks.setdefault(task.spec.task_id, task)) is not task:
+                raise UsageError(f"{task.folder} and {twin.folder} are both '{task.spec.task_id}'.")
+        elif misnamed := [name for name in files if name.lower() in ("task.yml", TASK_FILE, "task.toml")]:
+            raise UsageError(f"{Path(parent, misnamed[0])} would be left out: a task's file is {TASK_FILE}.")
+        if len(tasks) > MOST_TASKS:
+            raise UsageError(f"{folder} holds more than {MOST_TASKS:,} tasks, the limit.")
+    if not tasks:
+        raise UsageError(f"{folder} holds no folder with a {TASK_FILE}. `tasks new` makes one.")
+    return [tasks[name] for name in sorted(tasks)]
+
+
+def load_task(folder: Path) -> Task:
+    spec = read_settings(folder / TASK_FILE, Spec)
+    checks = _from_folder(folder / CHECKS_FOLDER) if (folder / CHECKS_FOLDER).is_dir() else {}
+    checks.setdefault("checklib.py", Entry("file", (SHIPPED / "checklib.py").read_bytes()))
+    solution = folder / SOLUTION
+    script = solution.read_text(encoding="utf-8-sig") if solution.exists() else None
+    return Task(spec, folder, _snapshot(spec.initial_snapshot, folder), checks, script)
+
+
+def _snapshot(source: str | None, folder: Path) -> Snapshot:
+    where = f"{folder / TASK_FILE}: initial_snapshot {source}"
+    path = folder / (source or "workspace")
+    if source is None and not path.exists():
+        return {}
+    try:
+        if path.is_dir():
+            files = _from_folder(path)
+            # A snapshot that takes in the task's own folder must not give away its checks or its solution.
+            secret = [(folder / name).resolve() for name in (TASK_FILE, CHECKS_FOLDER, SOLUTION)]
+            return {
+                name: e
+                for name, e in files.items()
+                if not any((path.resolve() / name).is_relative_to(s) for s in secret)
+            }
+        import fsspec
+
+        with fsspec.open(source if "://" in str(source) else str(path), "rb", expand=False) as stream:
+            return read_archive(stream, MOST_MEGABYTES << 20)
+    except TooLarge:
+        raise UsageError(f"{where} is beyond the limit of {MOST_MEGABYTES} MB and 100,000 files.") from None
+    except (OSError, ValueError, EOFError, ImportError, tarfile.TarError) as error:
+        raise UsageError(f"{where} can't be read: {error}") from None
+
+
+def _from_folder(path: Path) -> Snapshot:
+    descriptor = os.open(path, os.O_DIRECTORY)
+    try:
+        return portable(read_folder(descriptor, MOST_MEGABYTES << 20))
+    finally:
+        os.close(descriptor)

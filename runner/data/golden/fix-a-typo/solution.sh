@@ -1,0 +1,1 @@
+sed -i s/ehco/echo/ greet.sh

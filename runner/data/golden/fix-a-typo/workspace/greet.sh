@@ -1,0 +1,1 @@
+ehco "good morning"

@@ -1,0 +1,3 @@
+from checklib import expect, read
+
+expect(read("hello.txt").strip(), "hello", "the content of hello.txt")

@@ -1,0 +1,110 @@
+"""What a sandbox is."""
+
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Protocol, Self, runtime_checkable
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt
+
+from runner.models.base import Check
+from runner.sandbox.snapshot import Snapshot
+
+WORKSPACE = "/workspace"
+CHECKS = "/tests"
+
+
+def _hosts(value: Any) -> Any:
+    if value is False or (
+        isinstance(value, str) and value.lower() in ("none", "deny", "denied", "off", "false")
+    ):
+        return []
+    if value is True or (
+        isinstance(value, str) and value.lower() in ("true", "on", "allow", "all", "public")
+    ):
+        raise ValueError(
+            "the network is never wholly open: list the hosts, as in [pypi.org, '*.example.com']"
+        )
+    return [value] if isinstance(value, str) else value
+
+
+class Limits(BaseModel):
+    """None leaves a limit to whoever is asked next."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    cpu: float | None = Field(None, ge=0.05)
+    memory_mb: int | None = Field(None, ge=16)
+    processes: int | None = Field(None, ge=8)
+    disk_mb: PositiveInt | None = None
+    timeout_seconds: PositiveFloat | None = None
+    network: Annotated[list[str] | None, BeforeValidator(_hosts)] = None
+
+    def over(self, *others: "Limits") -> "Allowance":
+        values: dict[str, Any] = {}
+        for limits in reversed([self, *others]):
+            values |= limits.model_dump(exclude_none=True, include=set(Limits.model_fields))
+        return Allowance(**values)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """The limits of one trial, all settled."""
+
+    cpu: float
+    memory_mb: int
+    processes: int
+    disk_mb: int
+    timeout_seconds: float
+    network: list[str]
+
+
+@dataclass(frozen=True)
+class Ran:
+    output: str
+    exit_code: int | None  # None if it was stopped
+    seconds: float
+    timed_out: bool = False
+
+
+class SandboxError(Exception):
+    """The sandbox failed before the agent could have touched it."""
+
+
+class Sandbox(Protocol):
+    cwd: str
+    exceeded: str | None  # the limit that was broken, after which the sandbox is dead
+    alive: bool
+
+    async def run(self, command: str, timeout: float) -> Ran:
+        """In the one shell, whose directory and variables last."""
+
+    async def files(self, folder: str = WORKSPACE) -> Snapshot: ...
+
+    async def verify(self, command: str, checks: Snapshot, timeout: float) -> tuple[Ran, bool]:
+        """The sandbox's last act, outside the agent's shell. Also says whether the checks were left alone."""
+
+    async def stop(self) -> None:
+        """End every process. The files can still be read."""
+
+    def network_attempts(self) -> list[str]:
+        """Those on addresses outside the allow-list."""
+
+
+@runtime_checkable
+class Sandboxes(Protocol):
+    """A back end, with the user's limits: what `sandbox=` builds."""
+
+    concurrency: int
+
+    def allowance(self, tasks_own: Limits) -> Allowance: ...
+
+    def hiding(self, *folders: Path) -> Self:
+        """Keep these out of sight, even if they lie among the system's files."""
+
+    def start(self, snapshot: Snapshot, allowance: Allowance) -> AbstractAsyncContextManager[Sandbox]: ...
+
+    def diagnose(self) -> Check:
+        """Whether a sandbox can be had here, and if not, what to install."""
+
+    def environment(self) -> dict[str, Any]: ...
