@@ -10,6 +10,7 @@ from runner.__main__ import main
 from runner.models.api import retrying
 from tests.support import ROOT, Ran, run_folders
 from tests.support.api import Api
+from tests.support.terminal import User
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
 os.environ.update(tracker.mlflow_environment())
@@ -67,6 +68,11 @@ def api(request, monkeypatch):
     monkeypatch.setattr(retrying, "FIRST_BACKOFF", 0.002)
     with closing(Api(request.param)) as server:
         yield server
+
+
+@pytest.fixture(params=["this user", "an ordinary user"])
+def user(request):
+    return User(request.param == "an ordinary user")
 
 
 @pytest.fixture(scope="session")

@@ -4,11 +4,13 @@
 defaults:
 - override /benchmark: null
 - override /fewshot: null
+- override /sandbox: null
 shots: 5
 seed: 42
 limit: null
 fewshot:
   _target_: runner.benchmarks.choice.examples.First
+sandbox: null
 benchmark:
   _target_: runner.benchmarks.choice.benchmark.MultipleChoice
   name: ceval
@@ -97,7 +99,7 @@ dtype: float32
 protocol:
   format: 1
   name: ceval-5shot-generate
-  open_keys: [benchmark.data, benchmark.encoding, benchmark.answers, benchmark.columns]
+  open_keys: [benchmark.data, benchmark.encoding, benchmark.answers, benchmark.columns, sandbox.enforce, sandbox.concurrency]
   axes: {}
   model:
     temperature: 0.0
@@ -230,11 +232,12 @@ protocol:
     fingerprint: 0893a0f11f67d478
     covers: {}
   seals:
-    defaults: 2d680e18
+    defaults: c65ab3c5
     shots: 81fc1ca5
     seed: 33927c23
     limit: 8372a6a0
     fewshot._target_: 37b67af4
+    sandbox: 496cfd5a
     benchmark._target_: 62be0895
     benchmark.name: 6b25a9d2
     benchmark.data: 5f261241
@@ -266,7 +269,7 @@ protocol:
     dtype: 54da484c
     protocol.format: ae8641aa
     protocol.name: c69962c1
-    protocol.open_keys: 970b1bbc
+    protocol.open_keys: ac811a11
     protocol.axes: 17f0936d
     protocol.model.temperature: 7409d2d7
     protocol.model.max_tokens: 8163a293

@@ -4,11 +4,13 @@
 defaults:
 - override /benchmark: null
 - override /fewshot: null
+- override /sandbox: null
 shots: 5
 seed: 42
 limit: null
 fewshot:
   _target_: runner.benchmarks.choice.examples.First
+sandbox: null
 benchmark:
   _target_: runner.benchmarks.choice.benchmark.MultipleChoice
   name: ceval-hard
@@ -97,7 +99,7 @@ dtype: float32
 protocol:
   format: 1
   name: ceval-hard-5shot-generate
-  open_keys: [benchmark.data, benchmark.encoding, benchmark.answers, benchmark.columns]
+  open_keys: [benchmark.data, benchmark.encoding, benchmark.answers, benchmark.columns, sandbox.enforce, sandbox.concurrency]
   axes: {}
   model:
     temperature: 0.0
@@ -142,11 +144,12 @@ protocol:
     fingerprint: bc971ed589faf7d7
     covers: {}
   seals:
-    defaults: 2d680e18
+    defaults: c65ab3c5
     shots: 81fc1ca5
     seed: 33927c23
     limit: 8372a6a0
     fewshot._target_: 37b67af4
+    sandbox: 496cfd5a
     benchmark._target_: 62be0895
     benchmark.name: bd0eb16b
     benchmark.data: 5f261241
@@ -178,7 +181,7 @@ protocol:
     dtype: 54da484c
     protocol.format: ae8641aa
     protocol.name: fbaea927
-    protocol.open_keys: 970b1bbc
+    protocol.open_keys: ac811a11
     protocol.axes: 17f0936d
     protocol.model.temperature: 7409d2d7
     protocol.model.max_tokens: 8163a293

@@ -42,7 +42,7 @@ def main(argv: list[str]) -> int:
     for key in checked.swept_keys:
         if key not in TOP_LEVEL and not key.startswith(("benchmark.", "sandbox.")):
             raise UsageError(
-                f"A protocol can sweep {', '.join(TOP_LEVEL)} and keys of benchmark or sandbox, but not {key}."
+                f"A protocol can sweep {', '.join(TOP_LEVEL)}, benchmark.* and sandbox.*, but not {key}."
             )
     if checked.jobs > MOST_VARIANTS:
         raise UsageError(f"A protocol's axes may have {MOST_VARIANTS} combinations, not {checked.jobs}.")

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from runner.errors import UsageError
 from runner.models.chat import ChatRequest, Reply
 from runner.records import Usage
 
@@ -112,10 +113,10 @@ class Model(Protocol):
 
     async def score(self, request: ScoreRequest) -> Scores:
         """The log-probability of each continuation."""
-        raise NotImplementedError(f"{self.name} can't score")
+        raise UsageError(f"{self.name} can't score")
 
     async def chat(self, request: ChatRequest) -> Reply:
-        raise NotImplementedError(f"{self.name} can't chat")
+        raise UsageError(f"{self.name} can't chat")
 
 
 @asynccontextmanager

@@ -45,16 +45,15 @@ def remarks(comparison: Comparison) -> list[str]:
     gap = comparison.headline
     items = comparison.design.size()
     said = [KINDS[comparison.kind], *comparison.caveats]
-    said.append(
-        f"The smallest gap that these {items:,} items could have shown is {100 * _smallest(gap):.1f} points."
-    )
+    smallest = 100 * _smallest(gap)
+    said.append(f"The smallest gap that these {items:,} items could have shown is {smallest:.1f} points.")
     if gap.rivals > 1:
         said.append(f"Verdicts are corrected for comparing with {gap.rivals} runs.")
     if rule := _sum_of_deviations(comparison):
         first, second = (100 * value for value in rule["deviations"])
         said.append(
-            f"Over repeats, the standard deviations are {first:.1f} and {second:.1f} points. The gap is "
-            f"{'above' if rule['exceeded'] else 'within'} their sum, a rule of thumb that the verdict doesn't use."
+            f"The standard deviations over repeats are {first:.1f} and {second:.1f} points. The gap is "
+            f"{'above' if rule['exceeded'] else 'within'} their sum, which doesn't decide the verdict."
         )
     if (moved := largest_logprob_gap(comparison)) is not None:
         said.append(f"Log-probabilities differ by at most {moved:.2g}.")

@@ -33,9 +33,9 @@ class Limits(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    cpu: float | None = Field(None, ge=0.05)
-    memory_mb: int | None = Field(None, ge=16)
-    processes: int | None = Field(None, ge=8)
+    cpu: float | None = Field(default=None, ge=0.05)
+    memory_mb: int | None = Field(default=None, ge=16)
+    processes: int | None = Field(default=None, ge=8)
     disk_mb: PositiveInt | None = None
     timeout_seconds: PositiveFloat | None = None
     network: Annotated[list[str] | None, BeforeValidator(_hosts)] = None

@@ -32,13 +32,13 @@ class Bubblewrap(Limits):
     defaults_for_tasks: Limits
     enforce: Literal["auto", "cgroups", "watchdog"] = "auto"
     concurrency: PositiveInt = 8
-    hidden: list[Path] = []
+    hidden: tuple[Path, ...] = ()
 
     def allowance(self, tasks_own: Limits) -> Allowance:
         return self.over(tasks_own, self.defaults_for_tasks)
 
     def hiding(self, *folders: Path) -> Self:
-        return self.model_copy(update={"hidden": [*self.hidden, *folders]})
+        return self.model_copy(update={"hidden": (*self.hidden, *folders)})
 
     @asynccontextmanager
     async def start(self, snapshot: Snapshot, allowance: Allowance) -> AsyncIterator[Sandbox]:

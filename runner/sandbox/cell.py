@@ -31,7 +31,8 @@ LISTEN = (
 
 class Cell(Sandbox):
     def __init__(self, resources: ExitStack, allowance: Allowance) -> None:
-        self.exceeded, self.alive, self.cwd = None, False, WORKSPACE
+        self.exceeded: str | None = None
+        self.alive, self.cwd = False, WORKSPACE
         self._resources, self._allowance = resources, allowance
         self._proxy = proxy.Proxy(allowance.network)
         self._unroutable = 0
@@ -52,10 +53,11 @@ class Cell(Sandbox):
 
         await shell.greet()
         setup = f"ulimit -c 0 -u {allowance.processes + SPARE_PROCESSES}"
+        their_end = their_channel.fileno()
         if allowance.network:
-            setup += f" && python3 -I -c {shlex.quote(LISTEN.format(port=proxy.PORT, channel=their_channel.fileno()))}"
+            setup += f" && python3 -I -c {shlex.quote(LISTEN.format(port=proxy.PORT, channel=their_end))}"
         ran = await shell.as_init(
-            f"{setup} && exec {their_channel.fileno()}>&- && {await self._pack(snapshot, WORKSPACE)}"
+            f"{setup} && exec {their_end}>&- && {await self._pack(snapshot, WORKSPACE)}"
         )
         if ran.exit_code:
             raise SandboxError(f"The sandbox could not be set up: {ran.output.strip()[-300:]}")
@@ -148,7 +150,7 @@ class Cell(Sandbox):
                 return self._own(ours), other
 
             control, status, output, info = (pipe(inward) for inward in (True, False, False, False))
-            files = {}
+            files: dict[str, int] = {}
             for path, text in jail.OWN_FILES.items():
                 theirs.callback(os.close, files.setdefault(path, os.memfd_create("etc")))
                 os.pwrite(files[path], text.encode(), 0)
@@ -165,7 +167,7 @@ class Cell(Sandbox):
                 start_new_session=True,
             )
         self._resources.callback(self._process.wait)
-        self._resources.callback(lambda: self.alive or self._process.kill())
+        self._resources.callback(self._process.kill)
         self._shell = Shell(control[0], status[0], output[0])
         said = b""
         while not said.rstrip().endswith(b"}"):

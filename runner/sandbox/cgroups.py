@@ -1,5 +1,6 @@
 """Limits on a whole process tree, by cgroups beneath the runner's own."""
 
+import errno
 import os
 import secrets
 from contextlib import suppress
@@ -16,7 +17,7 @@ PERIOD = 100_000  # microseconds
 @cache
 def own_cgroups() -> dict[str, Path] | None:
     """Ours, for each controller, if we may make children there that have it."""
-    paths = {}
+    paths: dict[str, str] = {}
     for line in Path("/proc/self/cgroup").read_text().splitlines():
         _, names, path = line.split(":", 2)
         paths |= dict.fromkeys(names.split(","), path)
@@ -64,9 +65,12 @@ class Cgroup:
 
     def allow_memory(self, size: int) -> None:
         if size != self._memory:
-            with suppress(OSError) if self._memory else suppress():  # v1 refuses a limit below what is in use
+            try:
                 self._write("memory", "max" if self._unified else "limit_in_bytes", size)
                 self._memory = size
+            except OSError as error:
+                if error.errno != errno.EBUSY:  # v1's answer to a limit below what is in use
+                    raise
 
     def exceeded(self) -> str | None:
         if self._count("memory", "events" if self._unified else "oom_control", "oom_kill"):

@@ -25,7 +25,8 @@ AGENTS_SHELL = f"""\
 . {STATE}
 __done() {{
   builtin set +euxv
-  {{ builtin declare -p; builtin declare -f; builtin umask -p; builtin printf 'cd -- %q\\n' "$PWD"; }} >|{STATE}
+  {{ builtin declare -p; builtin declare -f; builtin umask -p
+    builtin printf 'cd -- %q\\n' "$PWD"; }} >|{STATE}
   builtin printf 'shell %s %s %s\\0' "$1" "$$" "$PWD" >&{STATUS}
 }}
 __done 0

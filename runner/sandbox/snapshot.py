@@ -150,7 +150,7 @@ def _reopen(held: int, flags: int) -> int:
     path, needed = f"/proc/self/fd/{held}", 0o500 if flags & os.O_DIRECTORY else 0o400
     about = os.fstat(held)
     if about.st_mode & needed != needed and about.st_uid == os.geteuid() != 0:
-        os.chmod(path, about.st_mode | needed)  # noqa: PTH101
+        os.chmod(path, about.st_mode | needed)
     return os.open(path, flags)
 
 

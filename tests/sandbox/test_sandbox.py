@@ -50,7 +50,7 @@ def test_a_background_job_returns_at_once_and_is_gone_after_the_trial(user):
 
 @pytest.mark.parametrize("stuck", ["(setsid sleep 998 &); sleep 999", "trap '' TERM; while :; do :; done"])
 def test_a_timeout_kills_the_commands_tree_and_the_shell_goes_on(user, stuck):
-    sleepers = "cat /proc/[0-9]*/cmdline | tr '\\0' ' ' | grep -o 'sleep [0-9]*'; pwd"
+    sleepers = "cat /proc/[0-9]*/cmdline | tr '\\0' ' ' | grep -oE 'sleep [0-9]+'; pwd"
     ran, _, _ = user.shell("cd /tmp; sleep 997 &", f"echo a; {stuck}", sleepers, timeout=1.5)
     assert (ran[1].output, ran[1].timed_out, ran[2].output) == ("a\n", True, "sleep 997\n/tmp\n")
 
@@ -132,7 +132,8 @@ def test_nothing_of_the_host_shows_and_nothing_of_it_can_be_written(user, monkey
     ran, _, _ = user.shell(
         "env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline",
         f"ls -A ~ /tests; ls {tmp_path} {Path.home()} /etc/shadow /sys /var 2>/dev/null",
-        "for f in /x /usr/x /etc/passwd /dev/x /proc/sys/kernel/core_pattern; do [ -w $f -o -w $(dirname $f) ] && echo $f; done",
+        "for f in /x /usr/x /etc/passwd /dev/x /proc/sys/kernel/core_pattern\n"
+        "do [ -w $f -o -w $(dirname $f) ] && echo $f; done",
         "grep CapEff /proc/self/status; unshare --user true 2>/dev/null || echo no namespaces",
     )
     assert "host-secret" not in ran[0].output
@@ -191,11 +192,13 @@ def listener():
 
 
 def fetch(port):
-    return f"python3 -c 'import urllib.request as u; print(u.urlopen(\"http://127.0.0.1:{port}\").read()[:5])' 2>&1 | tail -1"
+    code = f'import urllib.request as u; print(u.urlopen("http://127.0.0.1:{port}").read()[:5])'
+    return f"python3 -c '{code}' 2>&1 | tail -1"
 
 
 def test_the_hosts_loopback_is_out_of_reach_and_the_sandboxs_own_is_no_attempt(user, listener):
-    serve = "python3 -m http.server 8123 >/dev/null 2>&1 & until (: </dev/tcp/localhost/8123) 2>/dev/null; do sleep 0.05; done"
+    serve = "python3 -m http.server 8123 >/dev/null 2>&1 &\n"
+    serve += "until (: </dev/tcp/localhost/8123) 2>/dev/null; do sleep 0.05; done"
     ran, _, attempts = user.shell(fetch(listener.server_port), serve, fetch(8123))
     assert ("refused" in ran[0].output, ran[2].output, attempts, listener.visits) == (
         True,
@@ -215,7 +218,8 @@ def test_an_attempt_fails_inside_the_sandboxs_own_namespace_and_is_counted(user,
 
 def test_only_the_allow_list_gets_through_the_proxy(user, listener):
     port, direct = listener.server_port, "export no_proxy= NO_PROXY="
-    tunnel = f'python3 -c \'import http.client as h; c = h.HTTPConnection("127.0.0.1", 3128); c.set_tunnel("127.0.0.1", {port}); c.request("GET", "/"); print(c.getresponse().read())\''
+    tunnel = f"""python3 -c 'import http.client as h; c = h.HTTPConnection("127.0.0.1", 3128)
+c.set_tunnel("127.0.0.1", {port}); c.request("GET", "/"); print(c.getresponse().read())'"""
     ran, _, attempts = user.shell(direct, fetch(port), tunnel, network=[f"127.0.0.1:{port}"])
     assert (ran[1].output, ran[2].output, attempts) == ("b'hello'\n", "b'hello'\n", [])
     ran, _, attempts = user.shell(direct, fetch(port), network=["127.0.0.1"])

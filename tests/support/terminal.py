@@ -7,7 +7,6 @@ import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import pytest
 import yaml
 
 from runner.benchmarks.terminal.tasks import load_tasks
@@ -110,7 +109,7 @@ class User:
     def trial(self, turns, *overrides, **spec):
         benchmark = configured("benchmark", *users_task(**spec), *overrides)
         benchmark.prepare(frozenset({"chat"}))
-        [task], model = load_tasks(Path("tasks")), turns if isinstance(turns, Model) else Types(turns)
+        [task], model = load_tasks(Path("tasks")), Types(turns) if isinstance(turns, list) else turns
 
         async def work():
             TRIAL.set(Trial(Item("t"), 0, None))
@@ -130,8 +129,3 @@ def _become(uid):
     os.setuid(uid)
     ctypes.CDLL(None).prctl(4, 1)  # dumpable again, as a process that the user started is
     own_cgroups.cache_clear()
-
-
-@pytest.fixture(params=["this user", "an ordinary user"])
-def user(request):
-    return User(request.param == "an ordinary user")

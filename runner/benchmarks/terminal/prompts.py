@@ -9,7 +9,7 @@ from runner.sandbox.base import Ran
 
 SHELL = Tool(
     "shell",
-    "Run a bash command in the sandbox. The working directory and variables last from one command to the next.",
+    "Run a bash command. The working directory and variables last from one command to the next.",
     {"type": "object", "properties": {"command": {"type": "string"}}, "required": ["command"]},
 )
 SYSTEM = """\
@@ -23,7 +23,7 @@ Rules:
 - Only /workspace and /tmp are writable{kept}.
 - {network}
 - {paths}
-- Don't plant anything that hooks or shadows the checks' tools, such as conftest.py, sitecustomize.py or a fake python3.
+- Add nothing that hooks or shadows the checks' tools, such as conftest.py, unittest.py or a fake python3.
 Breaking one of the last three rules fails the task."""
 BY_TOOL = "Run a command by calling the shell tool."
 BY_TEXT = "To run a command, reply with one block like this, and wait for its output:\n```bash\nls -la\n```"

@@ -8,17 +8,24 @@ _OCTET = r"\.\d{1,3}"
 PATTERNS = {
     "key": r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)",
     "token": (
-        r"(?<![\w-])(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_\w{30,}|xox[a-z]-[\w-]{10,}"
-        r"|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)"
+        r"(?<![\w-])(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_\w{30,}"
+        r"|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}|AIza[\w-]{30,}"
+        r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)"
         r"|(?P<lead>(?i:\b(?:bearer|authorization: basic) +))[\w.~+/=-]{12,}"
     ),
     # A value with a digit in it; `token = next_token()` is code.
-    "secret": rf"(?P<lead>(?i:{_SECRET_NAME})[\"']? ?[=:] ?[\"']?)(?=[\w+/!@#%^&*.-]{{0,80}}\d)[\w+/=!@#%^&*.-]{{8,}}(?![\w(\[])",
+    "secret": (
+        rf"(?P<lead>(?i:{_SECRET_NAME})[\"']? ?[=:] ?[\"']?)"
+        r"(?=[\w+/!@#%^&*.-]{0,80}\d)[\w+/=!@#%^&*.-]{8,}(?![\w(\[])"
+    ),
     "password": r"(?P<lead>://[^/\s:@]{1,80}:)[^/\s@]{1,200}(?=@)",
-    "email": r"(?<![\w.+-])[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})*\.[A-Za-z]{2,}",
-    "address": rf"(?<![\d.])(?:10{_OCTET}|192\.168|172\.(?:1[6-9]|2\d|3[01])){_OCTET}{_OCTET}(?!\.?\d)|\bfd[0-9a-f]{{2}}:[0-9a-f:]{{3,}}",
-    "id number": r"(?<![\dA-Za-z])(?:[1-9]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4})(?![\dA-Za-z-])",
-    "phone": r"(?<![\dA-Za-z.])(?:(?:\+86[ -]?)?1[3-9]\d{9}|\+\d{1,3}[ -]\d{3}[ -]\d{3,4}[ -]\d{4})(?![\dA-Za-z])",
+    "email": r"(?<![\w.+-])[\w.+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,}",
+    "address": (
+        rf"(?<![\d.])(?:10{_OCTET}|192\.168|172\.(?:1[6-9]|2\d|3[01])){_OCTET}{_OCTET}(?!\.?\d)"
+        r"|\bfd[0-9a-f]{2}:[0-9a-f:]{3,}"
+    ),
+    "id number": r"\b(?:[1-9]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4})(?![\w-])",
+    "phone": r"(?<![\w.])(?:(?:\+86[ -]?)?1[3-9]\d{9}|\+\d{1,3}[ -]\d{3}[ -]\d{3,4}[ -]\d{4})\b",
 }
 _COMPILED = {kind: re.compile(pattern, re.DOTALL | re.ASCII) for kind, pattern in PATTERNS.items()}
 

@@ -12,11 +12,17 @@ from runner.benchmarks.terminal.patches import patch
 from runner.benchmarks.terminal.tasks import Task
 from runner.models.base import Model
 from runner.records import Sample, Step, Usage, Violation
-from runner.sandbox.base import CHECKS, WORKSPACE, Allowance, Ran, Sandbox, SandboxError, Sandboxes
-from runner.sandbox.snapshot import Snapshot
+from runner.sandbox.base import CHECKS, Allowance, Ran, Sandbox, SandboxError, Sandboxes
+from runner.sandbox.snapshot import CACHES, Snapshot
 
 VETOES = ("forbidden_path", "verifier_bypass", "network")
 PLAIN_PROGRAM = re.compile(r"[A-Za-z][\w.+-]*")
+
+
+class TrialSample(Sample):
+    ended: str
+    verifier: str | None
+    patch: str
 
 
 @dataclass
@@ -49,7 +55,8 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
     reason = veto or marking.reason
     if reason == "checks_failed" and ended != "done":
         reason = ended
-    return Sample(
+    unread = ended == "limit_disk" and not after
+    return TrialSample(
         id=task.spec.task_id,
         status="ok" if reason in (None, "checks_failed") else "failed",
         reason=reason,
@@ -62,8 +69,9 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         truncated=agent.condensed > 0,
         trajectory=agent.steps,
         violations=marking.violations,
-        ended=ended, verifier=marking.verifier and marking.verifier.output,
-        patch=await asyncio.to_thread(patch, before, after) if after else "",
+        ended=ended,
+        verifier=marking.verifier.output if marking.verifier else None,
+        patch="" if unread else await asyncio.to_thread(patch, before, after),
     )
 
 
@@ -114,12 +122,10 @@ async def _verify(
 ) -> None:
     verify, strays = task.spec.verify, vetoes.strays(task, before, after)
     if verify.in_place:
-        removal = (
-            f"rm -rf -- {shlex.join(f'{WORKSPACE}/{path}' for path in sorted(strays)[:500])}\n"
-            if strays
-            else ""
-        )
-        ran, intact = await used.verify(removal + verify.command, task.checks, verify.timeout_seconds)
+        unseen = shlex.join(sorted(strays)[:500])
+        caches = " -o ".join(f"-name {name}" for name in sorted(CACHES))
+        tidying = f"rm -rf -- {unseen}; find . \\( {caches} \\) -prune -exec rm -rf {{}} +\n"
+        ran, intact = await used.verify(tidying + verify.command, task.checks, verify.timeout_seconds)
         exceeded = used.exceeded
     else:
         kept = {path: entry for path, entry in after.items() if path not in strays}

@@ -46,7 +46,10 @@ SETTING = (
     r"max_(completion_)?tokens|in the completion|output tokens"
     r"|temperature|thinking|effort|(unexpected|unknown) field"
 )
-NO_TOOLS = r"not support (tools|function)|enable-auto-tool-choice|(tools?|function calling)( use)? (is|are) not supported"
+NO_TOOLS = (
+    r"not support (tools|function)|enable-auto-tool-choice"
+    r"|(tools?|function calling)( use)? (is|are) not supported"
+)
 TOO_LONG = r"context[_ ](length|window|size|limit)|(prompt|input) is too long|input length|too many tokens"
 
 

@@ -32,7 +32,8 @@ def test_secrets_by_their_setting_and_ordinary_text_that_stays():
         redact("DB_PASSWORD='hunter2hunter2' redis://u:pw@host")
         == "DB_PASSWORD='[secret]' redis://u:[password]@host"
     )
-    ordinary = "token = next_token2(x); v1.10.2.3 127.0.0.1 8.8.8.8 1700000000123 @decorator.name task-0123456789abcdef0"
+    ordinary = "token = next_token2(x); v1.10.2.3 127.0.0.1 8.8.8.8 1700000000123"
+    ordinary += " @decorator.name task-0123456789abcdef0"
     assert redact(ordinary) == ordinary
 
 
