@@ -1,0 +1,1 @@
+<testsuite name="portal" tests="8"/>

@@ -1,0 +1,2 @@
+read -r answer || answer=yes
+echo "confirmed: $answer"

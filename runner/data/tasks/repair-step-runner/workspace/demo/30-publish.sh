@@ -1,0 +1,2 @@
+echo "the registry is busy" >&2
+exit 75
