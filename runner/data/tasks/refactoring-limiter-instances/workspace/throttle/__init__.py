@@ -1,0 +1,1 @@
+from .core import allow, configure, exempt, reset, retry_after, stats
