@@ -1,0 +1,1 @@
+Back up the data folder every night.

@@ -1,0 +1,2 @@
+${product} ${version} (${edition})
+@include logo.inc
