@@ -1,6 +1,7 @@
 defaults:
   - _self_
   - model: smollm2-135m
+  - model@judge: null
   - benchmark: sample
   - fewshot: first
   - dtype: auto

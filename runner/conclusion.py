@@ -12,17 +12,20 @@ from runner.records import Call, Result, Sample, Usage
 
 def conclude(result: Result, benchmark: Benchmark, samples: Sequence[Sample]) -> dict[str, str]:
     """Add the scores, unless there are errors. Returns the files that the benchmark wants kept."""
-    if errors := Counter(sample.reason for sample in samples if sample.status == "error"):
-        raise Stopped(
-            f"{errors.total()} of {len(samples)} samples are errors, so there is no score. "
-            f"The commonest: {errors.most_common(1)[0][0]}"
-        )
+    errors = Counter(sample.reason for sample in samples if sample.status == "error")
     estimates = roll_up(samples, result.design)
+    if errors:
+        estimates = {key: estimates[key] for key in result.design.independent if key in estimates}
     result.intervals = {key: score_interval(estimate) for key, estimate in estimates.items()}
     result.metrics = {key: estimate.mean for key, estimate in estimates.items()} | result.metrics
     for key in result.design.headlines:
         if key in result.intervals:
             result.metrics[f"{key}_low"], result.metrics[f"{key}_high"] = result.intervals[key]
+    if errors:
+        raise Stopped(
+            f"{errors.total()} of {len(samples)} samples are errors, so there is no "
+            f"{result.design.headlines[0]}. The commonest: {errors.most_common(1)[0][0]}"
+        )
     if (cost := Usage.total(sample.usage for sample in samples).cost) is not None:
         result.metrics["cost_per_item"] = cost / len(samples)  # whichever run paid it
     findings = benchmark.review(samples, result)

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,6 +31,7 @@ UNFROZEN_TEST = (
 )
 
 Work = list[tuple[Item, int]]
+Keep = Callable[[Sample], None]
 
 
 @dataclass
@@ -52,8 +54,8 @@ class Experiment:
                 "scoring=generate reads its replies instead" if "score" in lacking else "try scoring=letter"
             )
             raise UsageError(f"{model.name} can't {min(lacking)}, which this scoring needs; {cure}.")
-        if settings.budget:
-            require_prices(model)
+        for role, paying in ({"model": model} | benchmark.helpers()).items() if settings.budget else ():
+            require_prices(paying, role)
         protocol = protocol_of(benchmark, settings.seed)
         frozen = verify(config, protocol)
         identity = model.identity()
@@ -76,6 +78,9 @@ class Experiment:
             result.warnings.append(UNFROZEN_TEST)
         return cls(config, settings, model, benchmark, result)
 
+    def pinned(self) -> bool:
+        return all(model.pinned() for model in (self.model, *self.benchmark.helpers().values()))
+
     def run(
         self, folder: RunFolder, tracker: Tracker, purse: Purse | None, stored: Mapping[str, Call]
     ) -> None:
@@ -89,11 +94,15 @@ class Experiment:
             for name, text in self.benchmark.inputs().items():
                 folder.write(name, text)
             with folder.sample_lines.appending(samples) as keep, folder.call_lines.appending(calls) as write:
-                model = Budgeted(self.model, purse) if purse and self.model.paid() else self.model
-                model = Ledgered(
-                    model, result.model.hash, write, by_key(calls), stored, self.benchmark.may_store
-                )
-                asyncio.run(self._ask_all(self._work(earlier), model, keep, done=len(samples)))
+                own = by_key(calls)
+
+                def wrapped(role: str, model: Model) -> Model:
+                    paying = Budgeted(model, purse) if purse and model.paid() else model
+                    return Ledgered(
+                        paying, digest(model.identity()), write, own, stored, self.benchmark.may_store, role
+                    )
+
+                asyncio.run(self._carry_out(wrapped, earlier, keep))
             for name, text in conclude(result, self.benchmark, samples).items():
                 folder.write(name, text)
             result.protocols_tried = note_scoring(folder.path.parent, result)
@@ -117,27 +126,38 @@ class Experiment:
         work = [(item, repeat) for item in self.benchmark.items() for repeat in range(self.result.repeats)]
         return [w for status in (None, "error") for w in work if statuses.get((w[0].id, w[1])) == status]
 
-    async def _ask_all(self, work: Work, model: Model, keep: Callable[[Sample], None], done: int) -> None:
-        with progress(self.result.name, done + len(work), done) as advance:
+    async def _carry_out(
+        self, wrapped: Callable[[str, Model], Model], earlier: list[Sample], keep: Keep
+    ) -> None:
+        result, helpers = self.result, self.benchmark.helpers()
+        async with AsyncExitStack() as loaded:
+            for model in (self.model, *helpers.values()):
+                await loaded.enter_async_context(model.loaded())
+            started = time.perf_counter()
+            try:
+                await self.benchmark.begin({role: wrapped(role, model) for role, model in helpers.items()})
+                result.design = self.benchmark.design() if helpers else result.design
+                await self._ask_all(self._work(earlier), wrapped("model", self.model), keep)
+            finally:
+                result.metrics["seconds"] = result.metrics.get("seconds", 0) + time.perf_counter() - started
+                result.environment |= self.model.environment()
 
-            async def work_through(waiting: Iterator[tuple[Item, int]]) -> None:
+    async def _ask_all(self, work: Work, model: Model, keep: Keep) -> None:
+        total, waiting = len(self.benchmark.items()) * self.result.repeats, iter(work)
+        with progress(self.result.name, total, total - len(work)) as advance:
+
+            async def work_through() -> None:
                 for item, repeat in waiting:
                     keep(await self._ask(item, repeat, model))
                     advance()
                     await asyncio.sleep(0)  # a model that never waits would keep Ctrl-C out
 
-            async with self.model.loaded():
-                started, waiting = time.perf_counter(), iter(work)
-                try:
-                    async with asyncio.TaskGroup() as workers:
-                        for _ in range(min(self.model.concurrency, len(work))):
-                            workers.create_task(work_through(waiting))
-                except ExceptionGroup as errors:
-                    raise errors.exceptions[0] from None
-                finally:
-                    metrics = self.result.metrics
-                    metrics["seconds"] = metrics.get("seconds", 0) + time.perf_counter() - started
-                    self.result.environment |= self.model.environment()
+            try:
+                async with asyncio.TaskGroup() as workers:
+                    for _ in range(min(self.model.concurrency, len(work))):
+                        workers.create_task(work_through())
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
 
     async def _ask(self, item: Item, repeat: int, model: Model) -> Sample:
         TRIAL.set(Trial(item, repeat, item.reference))

@@ -82,7 +82,7 @@ class Command:
             folder.lock.release()
 
     def _carry_out(self, experiment: Experiment, folder: RunFolder, resumed: bool) -> None:
-        result, settings, pinned = experiment.result, experiment.settings, experiment.model.pinned()
+        result, settings, pinned = experiment.result, experiment.settings, experiment.pinned()
         stored = resuming.stored_answers(self.outputs, result) if settings.reuse == "all" else {}
         if stored and not pinned:
             result.warnings.append("reuse=all trusts that the model behind this name hasn't changed.")
@@ -107,8 +107,8 @@ class Command:
         if folder and not resuming.take(folder):
             folder = None
         if folder is None and settings.reuse != "none" and not settings.resume:
-            folder = resuming.last_stopped(self.outputs, result)
-        if folder and not (experiment.model.pinned() or settings.resume):
+            folder = resuming.last_stopped(self.outputs, result, self.sweep)
+        if folder and not (experiment.pinned() or settings.resume):
             folder.lock.release()
             advice = resuming.how_to_resume(folder.path, pinned=False)
             terminal.notice(f"Starting afresh, though this was begun before. {advice}", "yellow")
@@ -124,6 +124,7 @@ class Command:
 
     def _label(self, composed: DictConfig) -> str:
         typed = {o.key: o.values()[0] for o in tidy(HydraConfig.get().overrides.task).overrides}
-        if str(typed.get("model")).startswith("hf-"):
-            typed["model"] = composed.model.name
+        for key in ("model", "judge"):
+            if str(typed.get(key)).startswith("hf-"):
+                typed[key] = composed[key].name
         return "  ".join(f"{key}={typed[key]}" for key in self.swept_keys)

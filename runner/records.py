@@ -32,8 +32,11 @@ class Usage(BaseModel):
         """One answer of unknown cost makes the total unknown."""
         usages = list(usages)
         counts = {kind: sum(getattr(u, kind) for u in usages) for kind in cls.model_fields if kind != "cost"}
-        costs = [usage.cost for usage in usages if usage.calls]
+        costs = [usage.cost for usage in usages if usage.calls or usage.prompt_tokens()]
         return cls(**counts, cost=math.fsum(filter(None, costs)) if costs and None not in costs else None)
+
+
+TOKENS = tuple(kind for kind in Usage.model_fields if kind.endswith("_tokens"))
 
 
 class Call(BaseModel):
@@ -65,6 +68,14 @@ class Step(BaseModel):
     usage: Usage = Field(default_factory=Usage)
 
 
+class Mark(BaseModel):
+    """A judge's verdict on one criterion."""
+
+    criterion: str
+    score: float
+    reason: str
+
+
 class Violation(BaseModel):
     kind: str
     detail: str
@@ -93,6 +104,7 @@ class Sample(BaseModel):
     seconds: float = 0.0
     prompt: str = ""
     reply: str | None = None
+    marks: list[Mark] = []
     trajectory: list[Step] = []
     violations: list[Violation] = []
 
@@ -119,6 +131,8 @@ class Design(BaseModel):
     cells: dict[str, Cell]
     rollups: dict[str, Rollup]
     headlines: list[str]  # the first is the benchmark's official score
+    independent: list[str] = []  # scores that stand even if items outside them are errors
+    grid: dict[str, dict[str, str]] = {}  # roll-ups that make a table: by row, then by column
 
     def size(self) -> int:
         return sum(len(cell.items) for cell in self.cells.values())

@@ -11,6 +11,7 @@ from runner.models.ledger import by_key
 from runner.protocol import differences
 from runner.records import Call, Result
 from runner.store import RunFolder, readable_results, stamped_with, work_key
+from runner.sweep import Sweep
 
 LOCK_SECONDS = 0.5  # the tracker of a killed run holds its folder for a moment
 
@@ -24,13 +25,13 @@ def take(folder: RunFolder) -> bool:
     return True
 
 
-def last_stopped(outputs: Path, result: Result) -> RunFolder | None:
-    """The latest run of the same work that is over, locked; but not if it finished."""
+def last_stopped(outputs: Path, result: Result, sweep: Sweep | None) -> RunFolder | None:
+    """The latest run of the same work that is over, locked; but a finished one only if a sweep may keep it."""
     key = work_key(result)
     runs = readable_results(map(RunFolder, stamped_with(outputs, key)))
     for folder, earlier in sorted(runs, key=lambda run: run[1].date, reverse=True):
         if work_key(earlier) == key and take(folder):
-            if folder.result().status != "finished":
+            if folder.result().status != "finished" or (sweep and sweep.may_keep(folder)):
                 return folder
             folder.lock.release()
             break
@@ -55,7 +56,7 @@ def how_to_resume(path: Path, pinned: bool) -> str:
         return "The same command goes on from here."
     return (
         f"If the model is still the same, add resume={shlex.quote(str(path))} to the command to go on. "
-        "An endpoint with a model.revision goes on by itself."
+        "An endpoint with a revision (model.revision=…) goes on by itself."
     )
 
 

@@ -15,6 +15,7 @@ SECRET_VALUE = re.compile(
     re.IGNORECASE,
 )
 FROM_ENVIRONMENT = re.compile(r"\$\{oc\.env:\s*(\w+)")
+KEY_IN_A_MAPPING = re.compile(r"[{,]\s*['\"]?([\w-]+)['\"]?\s*:")
 SHORTEST_KEY = 12
 
 
@@ -25,6 +26,7 @@ def refuse_secret(key: str, value: str) -> None:
         (_is_secret_name(key) and value not in ("", "null"))
         or (key.endswith("key_env") and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+|null", value))
         or SECRET_VALUE.search(value)
+        or any(map(_is_secret_name, KEY_IN_A_MAPPING.findall(value) if value.startswith(("{", "[")) else ()))
         or any(map(_is_secret_name, FROM_ENVIRONMENT.findall(value)))
         or any(len(text) >= SHORTEST_KEY and text in value for text in held)
     ):

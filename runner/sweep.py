@@ -11,6 +11,8 @@ from pydantic import BaseModel
 from runner.errors import Exit
 from runner.store import RunFolder, stamped_with, write_whole
 
+KEPT_BY = ".sweep"
+
 
 class Outcome(BaseModel):
     label: str  # the swept values
@@ -38,12 +40,22 @@ class Sweep:
         """The latest attempt at the same command that is over, unless it finished."""
         attempts = [sweep for path in stamped_with(sweeps, key) if (sweep := cls(path)).exists()]
         for sweep in sorted(attempts, key=lambda sweep: sweep.state().began, reverse=True):
-            try:
-                with sweep.ownership().acquire(timeout=0):
-                    return None if sweep.state().status == "finished" else sweep
-            except Timeout:
-                continue
+            if sweep.is_over():
+                return None if sweep.state().status == "finished" else sweep
         return None
+
+    def is_over(self) -> bool:
+        try:
+            with self.ownership().acquire(timeout=0):
+                return True
+        except Timeout:
+            return False
+
+    def may_keep(self, folder: RunFolder) -> bool:
+        """Whether a finished run was last part of a sweep that stopped, which this one may be a correction of."""
+        note = folder.path / KEPT_BY
+        keeper = Sweep(self.path.parent / note.read_text(encoding="utf-8")) if note.exists() else self
+        return keeper.path != self.path and keeper.exists() and keeper.is_over() and keeper.state().status != "finished"
 
     def exists(self) -> bool:
         return (self.path / "sweep.json").exists()
@@ -80,6 +92,7 @@ class Sweep:
 
     def note_run(self, key: str, folder: RunFolder, taken_over: bool) -> None:
         write_whole(self.path / f"run-{key}", folder.path.name)
+        folder.write(KEPT_BY, self.path.name)
         earlier = folder.result().sweep if taken_over else None
         for link in (self.path.parent / earlier).glob("mlflow-*.json") if earlier else []:
             if not (self.path / link.name).exists():

@@ -20,6 +20,7 @@ File = Path | zipfile.Path
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx")
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 50
+TABLE_WIDTH = 4
 MOST_BYTES = 256 << 20
 
 
@@ -95,6 +96,11 @@ class TableReader:
             for title, cells in sheets.items()
             if self._header(cells) or self._fits_headerless(cells)
         }
+        for title, cells in sheets.items():
+            # A sheet of notes is narrow. One that looks like a table must not be dropped silently.
+            wide = sum(sum(bool(str(cell).strip()) for cell in line) >= TABLE_WIDTH for line in cells)
+            if title not in tables and wide > 1:
+                raise self._no_header(f"{file}, sheet {title} (hide it, if it is to be left out)", cells)
         if not tables:
             raise self._no_header(file, next(iter(sheets.values()), []))
         return [
@@ -135,7 +141,7 @@ class TableReader:
     def _names(self, cells: Iterable[Any]) -> list[str]:
         return [self.column_name(str(cell)) for cell in cells]
 
-    def _no_header(self, file: File, grid: Sequence[Sequence[Any]]) -> UsageError:
+    def _no_header(self, file: File | str, grid: Sequence[Sequence[Any]]) -> UsageError:
         first = next((line for line in grid if not _is_blank(line)), None)
         found = f"It starts: {', '.join(map(str, first))[:100]!r}" if first else "It is empty."
         return UsageError(f"{file}: no header row with {self.expected}. {found}")

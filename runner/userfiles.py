@@ -1,8 +1,11 @@
 """A user's YAML or JSON file, read into a pydantic model, with mistakes named."""
 
+import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, BinaryIO, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -14,25 +17,50 @@ Settings = TypeVar("Settings", bound=BaseModel)
 MOST_BYTES = 16 << 20
 
 
-class _Loader(yaml.CSafeLoader):
+def _no_duplicates(node: yaml.MappingNode) -> yaml.MappingNode:
+    """PyYAML would keep the last of two equal keys, silently."""
+    seen = set()
+    for key, _ in node.value:
+        if str(key.value) in seen:
+            raise yaml.MarkedYAMLError(problem=f"duplicate key {key.value}", problem_mark=key.start_mark)
+        seen.add(str(key.value))
+    return node
+
+
+class _Typed(yaml.CSafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        """PyYAML would keep the last of two equal keys, silently."""
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode) and key.value in seen:
-                raise yaml.MarkedYAMLError(problem=f"duplicate key {key.value}", problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+        return super().construct_mapping(_no_duplicates(node), deep)
+
+
+class _AllText(yaml.CBaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        return super().construct_mapping(_no_duplicates(node), deep)
 
 
 def read_yaml(file: Path) -> Any:
+    with _opened(file) as stream:
+        return yaml.load(stream, _Typed)
+
+
+def read_documents(file: Path) -> list[Any]:
+    """With every value as text: an example that reads `no` or `007` is just that."""
+    with _opened(file) as stream:
+        if file.suffix.lower() == ".json":
+            return [json.load(stream, parse_int=str, parse_float=str)]
+        return list(yaml.load_all(stream, _AllText))
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[BinaryIO]:
     try:
         if file.stat().st_size > MOST_BYTES:
             raise UsageError(f"{file} is larger than {MOST_BYTES >> 20} MB, the limit.")
         with file.open("rb") as stream:
-            return yaml.load(stream, _Loader)
+            yield stream
     except (OSError, ValueError, yaml.YAMLError) as error:
-        raise UsageError(f"Can't read {file} as YAML in UTF-8: {' '.join(str(error).split())}") from None
+        raise UsageError(
+            f"Can't read {file} as YAML or JSON in UTF-8: {' '.join(str(error).split())}"
+        ) from None
 
 
 def read_settings(file: Path, kind: type[Settings], defaults: dict[str, Any] | None = None) -> Settings:

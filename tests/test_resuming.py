@@ -133,3 +133,10 @@ def test_a_run_whose_tracking_failed_is_sent_later(api):
     assert [(run.info.status, run.data.metrics.get("accuracy")) for run in tracked_runs()] == [
         ("FINISHED", score) for score in (None, 0.8, 0.8)
     ]
+
+
+def test_a_corrected_sweep_keeps_the_finished_jobs_once(run, api):
+    command = [*api.exam(), PINNED, "-m"]
+    assert run(*command, "shots=0,5").code == 2
+    assert (run(*command, "shots=0").code, len(api.seen)) == (0, 20)
+    assert (run(*command, "shots=0").code, len(api.seen)) == (0, 40)

@@ -63,6 +63,7 @@ def test_a_key_that_the_server_echoes_is_written_nowhere(api):
     [
         "model.api_key=hunter2hunter2",
         "+model.extra_body.token=hunter2hunter2",
+        "+model.extra_body={a:1,api_key:hunter2hunter2}",
         "model.api_key_env=sk-hunter2hunter2hunter2",
         "model.base_url=http://me:hunter2hunter2@127.0.0.1/v1",
         "model.base_url=http://127.0.0.1/v1?api-key=hunter2hunter2",

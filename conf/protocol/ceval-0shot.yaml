@@ -11,6 +11,7 @@ limit: null
 fewshot:
   _target_: runner.benchmarks.choice.examples.First
 sandbox: null
+judge: null
 benchmark:
   _target_: runner.benchmarks.choice.benchmark.MultipleChoice
   name: ceval
@@ -184,6 +185,7 @@ protocol:
     limit: 8372a6a0
     fewshot._target_: 37b67af4
     sandbox: 496cfd5a
+    judge: ca9cb3d5
     benchmark._target_: 62be0895
     benchmark.name: 6b25a9d2
     benchmark.data: 5f261241

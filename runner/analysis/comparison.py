@@ -104,6 +104,8 @@ def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1
     items = [item for cell in design.cells.values() for item in cell.items]
     if any(len(items) != run.result.design.size() for run in (first, second)):
         caveats.append(f"Only the {len(items):,} items that both runs scored are compared.")
+    if len({run.result.design.headlines[0] for run in (first, second)}) > 1:
+        caveats.append(f"One run lacks the other's headline, so the verdict is on {design.headlines[0]}.")
     if first.result.protocol.get("average") != second.result.protocol.get("average"):
         caveats.append("The runs average differently; here both are weighted alike.")
 
@@ -162,7 +164,7 @@ def _circumstances(run: Run) -> dict[str, Any]:
 def _shared_design(first: Run, second: Run, scored: set[str], by_id_alone: bool) -> Design:
     """The smaller run's design, cut down to the items that are the same question in both."""
     base, other = (
-        run.result.design for run in sorted((first, second), key=lambda run: run.result.protocol["items"])
+        run.result.design for run in sorted((first, second), key=lambda run: run.result.design.size())
     )
     cells = {
         name: cell.model_copy(update={"items": items})

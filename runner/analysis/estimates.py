@@ -16,7 +16,7 @@ CONFIDENCE = 0.95
 class Estimate:
     mean: float
     variance: float
-    size: float  # how many equally weighted clusters the weights are worth
+    size: float  # how many equal items the weights are worth; with clusters, between that and their number
     freedom: int
 
     def quantile(self, confidence: float = CONFIDENCE) -> float:
@@ -62,7 +62,7 @@ def estimate(values: Mapping[str, float], design: Design, rollup: Rollup) -> Est
     return Estimate(
         mean=math.fsum(weights * scores) / math.fsum(weights),
         variance=float(np.square(np.bincount(clusters, residuals)).sum()),
-        size=float(1 / np.square(np.bincount(clusters, weights)).sum()),
+        size=1 / math.sqrt(np.square(weights).sum() * np.square(np.bincount(clusters, weights)).sum()),
         freedom=max(1, min(int(counts.sum()) - len(counts), int(clusters.max()))),
     )
 

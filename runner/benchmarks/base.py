@@ -1,6 +1,6 @@
 """What a benchmark is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any, ClassVar, Protocol
 
@@ -40,12 +40,19 @@ class Benchmark(Protocol):
     default_repeats: int = 1
     local_keys: ClassVar[tuple[str, ...]] = ("data",)  # say where the data is, so a protocol leaves them open
 
-    def prepare(self, abilities: frozenset[str]) -> None:
+    def prepare(self, abilities: frozenset[str], /) -> None:
         """Read and check the data. `abilities` are those that every model of the command has."""
 
     def needs(self) -> frozenset[str]:
         """The abilities that `run` uses."""
         return frozenset()
+
+    def helpers(self) -> dict[str, Model]:
+        """Other models that it uses, by role, such as a judge. Their usage is counted apart."""
+        return {}
+
+    async def begin(self, helpers: Mapping[str, Model]) -> None:
+        """Gets them loaded, and under the budget, before any item runs. It may yet drop items."""
 
     def items(self) -> Sequence[Item]: ...
 

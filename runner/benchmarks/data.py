@@ -1,6 +1,8 @@
-"""Where a benchmark's data is."""
+"""Where a benchmark's data is, and in which language."""
 
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import runner
@@ -18,3 +20,8 @@ def own_data(data: str | None, name: str) -> Path | None:
     root = os.environ.get("RUNNER_DATA")
     paths = [Path(root, each).expanduser() for each in (name, f"{name}.zip")] if root else []
     return next(filter(Path.exists, paths), None)
+
+
+def mostly_chinese(texts: Iterable[str]) -> bool:
+    chinese = [bool(re.search("[\u4e00-\u9fff]", text)) for text in texts]
+    return 2 * sum(chinese) >= len(chinese)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+from dataclasses import replace
 
 from runner.config.arguments import tidy
 from runner.config.building import build, resolve
@@ -26,6 +27,8 @@ def main(argv: list[str]) -> int:
     tracker.check()
     terminal.say(model.name, "bold")
     checks = asyncio.run(model.diagnose())
+    if judge := build(config.get("judge"), "judge"):
+        checks += [replace(found, layer=f"judge {found.layer}") for found in asyncio.run(judge.diagnose())]
     if config.get("sandbox"):
         found = build(config["sandbox"], "sandbox").diagnose()
         needed = "sandbox" in config["benchmark"] or not found.cure
@@ -43,7 +46,7 @@ def main(argv: list[str]) -> int:
 
     for found in checks:
         terminal.say(
-            f"{'FAILED' if found.cure else 'ok':7}{found.layer:16}{found.finding}", "red" * bool(found.cure)
+            f"{'FAILED' if found.cure else 'ok':7}{found.layer:15} {found.finding}", "red" * bool(found.cure)
         )
         if found.cure:
             terminal.say(f"{'':23}{found.cure}", "bold")

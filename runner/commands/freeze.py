@@ -21,6 +21,7 @@ from runner.models.base import Model, abilities
 from runner.protocol import differences, digest
 from runner.report import terminal
 from runner.store import write_whole
+from runner.userfiles import read_yaml
 
 TOP_LEVEL = ("shots", "seed", "limit")
 PARTS = ("fewshot", "sandbox")
@@ -53,7 +54,7 @@ def main(argv: list[str]) -> int:
     if existing is None:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, _as_yaml(document))
-    elif changed := differences(yaml.safe_load(existing.read_bytes()), document):
+    elif changed := differences(read_yaml(existing), document):
         named = [change for change in changed if not change.startswith("protocol.seals")]
         raise UsageError(f"{existing} is another protocol ({some(named, 3)}). Choose a new name.")
     fingerprints = ", ".join(variant["fingerprint"] for variant in document["protocol"]["variants"])
@@ -116,7 +117,10 @@ def _settings(config: dict[str, Any], settled: dict[str, Any]) -> dict[str, Any]
     if "data" in benchmark:
         benchmark["data"] = None  # a path on this machine
     top = {key: benchmark.get(key, config[key]) for key in TOP_LEVEL}
-    top |= {group: benchmark.get(group) for group in PARTS}
+    top |= {group: benchmark.get(group) for group in (*PARTS, "judge")}
+    if judge := top["judge"]:
+        judge |= {"dtype": "${dtype}"} if judge.get("dtype") == "auto" else {}
+        judge |= {"name": "???"} if Path(judge.get("name", "?")).is_dir() else {}  # a path on this machine
     # These follow the top level, where an axis sets them.
     for part in filter(None, (benchmark, top["fewshot"])):
         part.update({key: f"${{{key}}}" for key in top if key in part})

@@ -11,7 +11,7 @@ from runner.errors import Exit, UsageError, some
 from runner.protocol import differences
 from runner.records import GateRecord
 from runner.report import terminal
-from runner.report.comparing import names, point_span, points
+from runner.report.comparing import names, point_span, points, warnings
 from runner.tracker import Tracker
 from runner.userfiles import read_settings, read_yaml
 
@@ -34,6 +34,8 @@ def main(argv: list[str]) -> int:
     candidate, baseline = folder.read(), baseline_folder.read()
     if changed := differences(candidate.result.protocol, baseline.result.protocol):
         raise UsageError(f"A gate needs one protocol, and these runs differ: {some(changed, 8)}.")
+    for key in set(baseline.result.design.headlines) ^ set(candidate.result.design.headlines):
+        raise UsageError(f"Only one of these runs has {key}. Its warnings say why the other doesn't.")
     comparison = compare(candidate, baseline)
     conditions = gate.judge(comparison, hypothesis)
     outcome = gate.outcome(conditions)
@@ -89,6 +91,8 @@ def _show(comparison: Comparison, conditions: list[gate.Condition], outcome: gat
     terminal.table(["", "outcome", "value", "interval", "allowed"], map(row, shown), left=2)
     if hidden := len(conditions) - len(shown):
         terminal.say(f"{hidden} more groups pass.")
+    for line in warnings(comparison):
+        terminal.say(f"! {line}", "yellow")
     if outcome == "inconclusive":
         items, repeats = gate.what_would_settle(comparison, conditions[0])
         ways = [f"{count:,} more {what}" for count, what in ((items, "items"), (repeats, "repeats")) if count]

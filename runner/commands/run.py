@@ -98,10 +98,11 @@ def _stopped_sweep(checked: Checked, key: str) -> Sweep | None:
 
 
 def _conclude_run(outcome: Outcome) -> Exit:
+    result = RunFolder(outcome.folder).result() if outcome.folder else None
+    if result and (result.intervals or not outcome.error):
+        terminal.show_run(result)
     if outcome.error:
         terminal.notice(f"error: {outcome.error}", "red")
-    elif outcome.folder:
-        terminal.show_run(RunFolder(outcome.folder).result())
     if outcome.folder:
         terminal.say(f"Saved in {outcome.folder}, with report.html")
     return outcome.code

@@ -19,7 +19,8 @@ FLAGS_WITH_VALUE = {
     *("--cfg", "-c", "--package", "-p", "--config-path", "-cp", "--config-name", "-cn"),
     *("--config-dir", "-cd", "--experimental-rerun"),
 }
-SHORT_KEYS = {"scoring": "benchmark.scoring"}
+SHORT_KEYS = {"scoring": "benchmark.scoring", "model@judge": "judge"}
+HYDRA_KEYS = {"judge": "model@judge"}
 # Values that are text even when they look like numbers: a revision 007 is not 7.
 TEXT_KEYS = {"data", "path", "name", "revision", "experiment", "dir", "resume", "base_url"}
 TRANSPORT_KEYS = (
@@ -41,7 +42,9 @@ class Override:
         return cls("", key, ",".join(map(_written, values)))
 
     def __str__(self) -> str:
-        return f"{self.prefix}{self.key}" + ("" if self.value is None else f"={self.value}")
+        return f"{self.prefix}{HYDRA_KEYS.get(self.key, self.key)}" + (
+            "" if self.value is None else f"={self.value}"
+        )
 
     def parsed(self) -> HydraOverride:
         return OverridesParser.create().parse_override(str(self))
@@ -122,7 +125,11 @@ def _override(word: str) -> Override:
     if value is None:
         return override
     is_text = key.rpartition(".")[2] in TEXT_KEYS
-    if (is_text or key == "model") and re.search(r"[,\[\](){}'\"\\]", value) and Path(value).exists():
+    if (
+        (is_text or key in ("model", "judge"))
+        and re.search(r"[,\[\](){}'\"\\]", value)
+        and Path(value).exists()
+    ):
         return replace(override, value=quoted(value).replace("${", "\\${"))
     try:
         values = override.values()

@@ -39,6 +39,7 @@ def check(arguments: Arguments) -> Checked:
     folders = search.folders(arguments.flag("--config-dir", "-cd"))
     search.register(folders)
     groups = search.options(folders)
+    groups["judge"] = groups["model"]
     with explained():
         overrides = [_known_options(override, groups) for override in arguments.overrides]
         overrides, multirun = under_protocol(overrides, groups.get("protocol", {}), arguments.multirun)
@@ -96,11 +97,15 @@ def _known_options(override: Override, groups: Mapping[str, Mapping[str, Path]])
 def _option(group: str, name: str, options: Mapping[str, Path]) -> str:
     if name in options:
         return name
-    if group == "model" and name and ("/" in name or Path(name).is_dir() or not nearest(name, options)):
+    if (
+        group in ("model", "judge")
+        and name
+        and ("/" in name or Path(name).is_dir() or not nearest(name, options))
+    ):
         # A hub id or folder becomes an option of its own, so that a sweep can mix it with presets.
         option = f"hf-{digest(name)}"
         node = {"defaults": ["hf", "_self_"], "name": name}
-        ConfigStore.instance().store(group=group, name=option, node=node)
+        ConfigStore.instance().store(group="model", name=option, node=node)
         return option
     raise UsageError(f"There is no {group} '{name}'. {suggest(name, options)}")
 

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from runner.config.arguments import Override
 from runner.errors import UsageError
 from runner.frozen import Frozen, check_seals
+from runner.userfiles import read_yaml
 
 
 def under_protocol(
@@ -20,7 +19,7 @@ def under_protocol(
     added: dict[str, list[Any]] = {}
     redundant: set[str] = set()
     for name in filter(files.__contains__, names):
-        document = yaml.safe_load(files[name].read_bytes())
+        document = read_yaml(files[name])
         check_seals(document if isinstance(document, dict) else {}, str(files[name]))
         if document["protocol"]["format"] > Frozen.model_fields["format"].default:
             raise UsageError(f"{files[name]} was frozen by a newer version. Upgrade.")
@@ -45,12 +44,12 @@ def _restates(override: Override, frozen: Frozen, document: dict[str, Any]) -> b
     elif key == "model.dtype":
         allowed = [document["dtype"]]
     elif group == "model":
-        setting = key.rpartition(".")[2].replace("max_completion_tokens", "max_tokens")
+        setting = key.rpartition(".")[2]
         if setting not in frozen.model:
             return False
         allowed = [frozen.model[setting]]
-    elif key == "protocol" or key in frozen.open_keys or group not in document:
-        return False
+    elif key == "protocol" or key in frozen.open_keys or group not in document or key.startswith("judge."):
+        return False  # a judge may move: its identity is checked instead
     else:
         value: Any = document
         for name in key.split("."):

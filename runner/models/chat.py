@@ -44,6 +44,7 @@ class Message:
 class ChatRequest:
     messages: tuple[Message, ...]
     tools: tuple[Tool, ...] = ()
+    schema: dict[str, Any] | None = None  # of a JSON reply, for the providers that can hold a model to one
     # The rest is for local models. A prompt with `until` can be continued as bare text, up to that pattern.
     until: str | None = None
     room: int = 1024  # tokens that a reply without thinking may need

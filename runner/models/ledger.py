@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from runner.models.base import TRIAL, Model, ScoreRequest, Scores, Unanswered
 from runner.models.chat import ChatRequest, Reply
+from runner.models.structured import find_object
 from runner.protocol import digest
 from runner.records import Call
 
@@ -62,6 +63,8 @@ class Ledgered(Model):
         answer.usage.calls = 1
         whole = form.dump_python(answer)
         model = whole.get("answered_by") or self.name
-        kept = whole if self._may_store(whole) else None
+        schema = getattr(request, "schema", None)
+        usable = not schema or find_object(whole["text"], schema)  # else resuming should ask again
+        kept = whole if usable and self._may_store(whole) else None
         self._write(Call(key=key, role=self._role, model=model, usage=answer.usage, answer=kept))
         return answer

@@ -35,7 +35,11 @@ def point_span(interval: tuple[float, float]) -> str:
 
 def verdict(comparison: Comparison) -> str:
     gap, (first, second) = comparison.headline, names([comparison.first, comparison.second])
-    figures = f"{points(gap.difference)} points, 95% interval {point_span(gap.interval())}"
+    interval, corrected = (
+        point_span(gap.interval(gap.corrected_confidence())),
+        "corrected " * (gap.rivals > 1),
+    )
+    figures = f"{points(gap.difference)} points, {corrected}95% interval {interval}"
     if gap.verdict == "indistinguishable":
         return f"No detectable difference between {first} and {second} ({figures})."
     return f"{first} is {'ahead of' if gap.verdict == 'ahead' else 'behind'} {second} ({figures})."
@@ -58,6 +62,12 @@ def remarks(comparison: Comparison) -> list[str]:
     if (moved := largest_logprob_gap(comparison)) is not None:
         said.append(f"Log-probabilities differ by at most {moved:.2g}.")
     return said
+
+
+def warnings(comparison: Comparison) -> list[str]:
+    """The runs' own. A gap may be no more than one run's cut-off replies."""
+    runs = (comparison.first, comparison.second)
+    return [f"{name}: {text}" for name, run in zip(names(runs), runs, strict=True) for text in run.result.warnings]
 
 
 def rows(comparison: Comparison, every_subject: bool = True) -> list[list[str]]:
@@ -95,6 +105,8 @@ def show(comparison: Comparison) -> None:
     terminal.say("What differs (first vs second):", "bold")
     for line in comparison.differences or ["nothing"]:
         terminal.say(f"  {line}")
+    for line in warnings(comparison):
+        terminal.say(f"! {line}", "yellow")
     terminal.say(f"\n{verdict(comparison)}", "bold")
     terminal.say("\n".join(remarks(comparison)))
 
@@ -113,6 +125,7 @@ def as_markdown(comparison: Comparison) -> str:
     parts = [
         f"**{markdown_text(verdict(comparison))}**",
         markdown_text(" ".join(remarks(comparison))),
+        *(f"> {markdown_text(line)}" for line in warnings(comparison)),
         grid(rows(comparison, every_subject=False)),
         folded("Every group", f"{grid(rows(comparison))}\n\n{CORRECTION}"),
         folded("Flipped items", bullets(flips(comparison, 100))),
@@ -136,6 +149,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         "metric": comparison.design.headlines[0],
         "runs": names([comparison.first, comparison.second]),
         "kind": comparison.kind,
+        "warnings": warnings(comparison),
         "caveats": comparison.caveats,
         "sum_of_deviations": _sum_of_deviations(comparison),
         "largest_logprob_gap": largest_logprob_gap(comparison),

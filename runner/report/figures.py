@@ -27,15 +27,17 @@ class Figure:
     wide: bool = False
 
 
-def group_label(result: Result, key: str) -> str:
-    """A subject goes by its name in the prompt too."""
-    subjects = {
-        metric_key("subject", name): (name, facts)
-        for name, facts in result.protocol.get("subjects", {}).items()
-    }
-    name, facts = subjects.get(key, (key.partition("/")[2] or key, {}))
-    known_as = facts.get("name", name)
-    return name if known_as.replace(" ", "_") == name else f"{known_as} {name}"
+def group_labels(result: Result, kind: str) -> dict[str, str]:
+    """By metric key. A subject goes by its name in the prompt too."""
+    labels = {key: key.partition("/")[2] for key in result.intervals if key.startswith(f"{kind}/")}
+    for name, facts in result.protocol.get("subjects", {}).items():
+        if (key := metric_key("subject", name)) in labels:
+            labels[key] = (
+                name
+                if name in (facts["name"], facts["name"].replace(" ", "_"))
+                else f"{facts['name']} {name}"
+            )
+    return labels
 
 
 def by_group(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Figure]:
@@ -45,17 +47,13 @@ def by_group(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Figure]:
         key.partition("/")[0] for _, result in shown for key in result.intervals if "/" in key
     )
     chances = {result.metrics.get("chance") for _, result in shown}
-    for kind in kinds:
+    # The heat map shows a grid's columns.
+    columns = {column for _, result in shown for row in result.design.grid.values() for column in row}
+    for kind in (kind for kind in kinds if kind not in columns):
         series = [
             Series(names[n], COLOURS[n % MOST_SERIES], points)
             for n, result in shown
-            if (
-                points := {
-                    group_label(result, key): _point(result, key)
-                    for key in result.intervals
-                    if key.startswith(f"{kind}/")
-                }
-            )
+            if (points := {label: _point(result, key) for key, label in group_labels(result, kind).items()})
         ]
         labels = list(dict.fromkeys(label for each in series for label in each.points))
         if (

@@ -81,7 +81,7 @@ def _environment() -> Environment:
 def _warnings(result: Result) -> Iterator[str]:
     if result.status != "finished":
         cause = (result.error or "").rpartition("\n")[2]
-        yield f"This run is {result.status}, and has no score. {cause}"
+        yield f"This run is {result.status}, and has no headline score. {cause}"
     yield from result.warnings
 
 
@@ -95,11 +95,10 @@ def _comparisons(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Comparis
 
 
 def _weakest(result: Result) -> list[tuple[str, float, tuple[float, float]]]:
-    subjects = sorted(
-        (key for key in result.intervals if key.startswith("subject/")), key=result.metrics.__getitem__
-    )
+    labels = figures.group_labels(result, "subject")
+    subjects = sorted(labels, key=result.metrics.__getitem__)
     return [
-        (figures.group_label(result, key), result.metrics[key], result.intervals[key])
+        (labels[key], result.metrics[key], result.intervals[key])
         for key in subjects[: min(WEAKEST, len(subjects) // 2)]
         if result.metrics[key] < 1
     ]

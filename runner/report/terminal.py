@@ -9,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from runner.records import Result, Usage
+from runner.records import TOKENS, Result
 
 MOST_SUBJECTS = 12
 PIPED_WIDTH = 200
@@ -112,7 +112,7 @@ def _bill(result: Result) -> str:
         "reused",
         "retries",
         "rate_limits",
-        *(key for key in Usage.model_fields if "tokens" in key),
+        *TOKENS,
     )
     counts = (
         f"{result.metrics[name]:,.0f} {name.replace('_', ' ')}" for name in names if result.metrics.get(name)

@@ -68,4 +68,21 @@ def test_items_that_move_together_count_as_one():
     )
     clustered = interval({item: int(name) % 2 for name, cell in cells.items() for item in cell.items}, design)
     ten, items = stratified([10])
-    assert clustered == pytest.approx(interval({item: n % 2 for n, item in enumerate(items)}, ten))
+    assert clustered == pytest.approx(interval({item: n % 2 for n, item in enumerate(items)}, ten), abs=0.01)
+
+
+@pytest.mark.parametrize("centre", [0.6, 0.9])
+def test_clustered_intervals_cover_the_truth(centre):
+    random = np.random.default_rng(0)
+    cells = {
+        str(c): Cell(items=[f"{c}/{n}" for n in range(18)], stratum="all", cluster=str(c)) for c in range(20)
+    }
+    design = Design(
+        cells=cells, rollups={"score": Rollup(weights=dict.fromkeys(cells, 1))}, headlines=["score"]
+    )
+    items, covered = [item for cell in cells.values() for item in cell.items], []
+    for _ in range(1000):
+        chances = np.repeat(random.beta(3 * centre, 3 * (1 - centre), 20), 18)
+        low, high = interval(dict(zip(items, random.binomial(1, chances), strict=True)), design)
+        covered.append(low <= centre <= high)
+    assert np.mean(covered) >= 0.93

@@ -105,3 +105,9 @@ def test_the_outcome_is_tagged_in_mlflow():
     assert cli("gate", bad, good).code == 1
     tags = {run.info.run_id: run.data.tags for run in tracked_runs()}
     assert (tags[bad]["gate"], tags[bad]["gate.baseline"], "gate" in tags[good]) == ("fail", good, False)
+
+
+def test_the_runs_warnings_are_shown_with_the_verdict(run, gated):
+    pair = knows(run, "m", 1), run("model=noop").folder.path
+    for ran in (gated(*pair), run("compare", *pair), run("compare", *pair, "--markdown")):
+        assert "100.0% of the replies score 0" in ran.out

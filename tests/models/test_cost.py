@@ -1,8 +1,9 @@
 import pytest
+from aiohttp import web
 
 from runner.analysis.usage import by_role_and_model, usage_metrics
 from runner.records import Call, Usage
-from tests.support.api import Said, one_vendor
+from tests.support.api import Said, as_openai, one_vendor
 
 PRICES = [
     "model.price.input=100",
@@ -76,3 +77,15 @@ def test_a_judges_usage_is_counted_apart():
         5,
     ]
     assert by_role_and_model(calls)["judge"]["m"].output_tokens == 5
+
+
+@one_vendor
+def test_everything_that_is_billed_is_counted(run, api):
+    def reply(seen):
+        body = as_openai(Said("A" if seen.number else None))
+        return web.json_response(body | {"usage": body["usage"] | {"total_tokens": 110 + 100 * seen.number}})
+
+    api.behaviour = reply  # first no content, then thinking that only the total shows
+    metrics = run(*api.exam(1), *PRICES).result.metrics
+    assert (metrics["output_tokens"], metrics["cost"]) == (120, pytest.approx(2 * EACH + 0.054))
+    assert run(*api.exam(1), "model.extra_body.max_tokens=9999").refused("model.max_tokens")

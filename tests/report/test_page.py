@@ -14,7 +14,9 @@ from playwright.sync_api import sync_playwright
 from runner.commands import gate
 from tests.conftest import NoTracker
 from tests.support import HEADER, cli, exam, knows, own_model, write_csv
+from tests.support.concepts import scripted
 from tests.support.mlflow import client, tracked_runs
+from tests.support.terminal import FIX, users_task
 
 NASTY = "</script><script>document.title='hacked'</script>"
 NASTY += "<img src=x onerror=\"document.title='hacked'\"> ${x} {{ 7*7 }} <!--"
@@ -119,7 +121,10 @@ def test_12342_samples_are_searched_and_shown_a_page_at_a_time(run, visit):
 
 def test_a_failed_run_shows_no_score(run, visit):
     page = visit(run(own_model("Crashes")).folder.path / "report.html")
-    assert ("%" in page.inner_text(".cards"), "has no score" in page.inner_text(".warnings")) == (False, True)
+    assert ("%" in page.inner_text(".cards"), "has no headline" in page.inner_text(".warnings")) == (
+        False,
+        True,
+    )
 
 
 def test_mlflow_gets_the_page_the_charts_and_a_table_of_samples():
@@ -130,3 +135,28 @@ def test_mlflow_gets_the_page_the_charts_and_a_table_of_samples():
     }
     table = client().load_table(tracked.info.experiment_id, "samples_table.json")
     assert (len(table), table["prompt"][0][:5]) == (48, "以下是中国")
+
+
+def test_one_click_on_the_heat_map_leads_to_the_answers_and_the_judges_reasons(run, visit):
+    ran = run("benchmark=concepts", scripted("model", "Says", open="Synergy!"), scripted("judge", "Judge"))
+    page = visit(ran.folder.path / "report.html")
+    assert page.locator(".heat button").count() == 20 * 6
+    page.click('.heat button[data-row="recursion"][data-column="transfer"]')
+    page.wait_for_selector("#samples pre")
+    shown = page.inner_text("#samples")
+    assert page.locator("#samples details[open]").count() == 2
+    assert all(part in shown for part in ("recursion/transfer/0", "Synergy!", "因为 1"))
+
+
+def test_a_trajectory_and_its_violations_read_in_the_page(run, visit):
+    ran = run(
+        own_model("Commands", commands=json.dumps([FIX, "echo 测试 >tests/x; cat tests/x"])), *users_task()
+    )
+    page = visit(ran.folder.path / "report.html")
+    assert "tests/x was changed" in page.inner_text("table")
+    page.click("#samples summary")
+    page.wait_for_selector("#samples pre")
+    assert all(
+        part in page.inner_text("#samples")
+        for part in (f"$ {FIX}", "测试\n[exit code 0]", "+    return a + b")
+    )

@@ -1,19 +1,17 @@
 """Putting one question to a model, and marking what comes back."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from runner.benchmarks.asking import reply_into, score_into
+from runner.benchmarks.choice.letters import read_letter
 from runner.benchmarks.choice.prompt import Prompt, Scoring
 from runner.benchmarks.choice.questions import LETTERS, Question
-from runner.benchmarks.replies import read_letter
-from runner.errors import RunError
-from runner.models.base import TRIAL, Model, ScoreRequest, TooLong
+from runner.models.base import TRIAL, Model, TooLong
 from runner.models.chat import ChatRequest, Message
 from runner.records import Sample
 
 REPLY_ROOM = {"generate": 256, "cot": 1024}  # the scorings that read a reply, and the tokens it may need
-IMPOSSIBLE = -1e30  # JSON has no infinity
 
 
 @dataclass(frozen=True)
@@ -61,26 +59,15 @@ class Asker:
             room=REPLY_ROOM[self.scoring],
             may_cut=not sample.shots_used,
         )
-        reply = await model.chat(request)
-        sample.reply, sample.tokens_cut = reply.text, reply.tokens_cut
-        sample.usage, sample.seconds = reply.usage, reply.seconds
-        if reply.stop in ("cut_off", "refusal", "filtered"):
-            sample.reason = reply.stop
-        else:
-            sample.prediction = read_letter(reply.text, question.options)
+        if (text := await reply_into(sample, model, request)) is not None:
+            sample.prediction = read_letter(text, question.options, question.text)
             sample.reason = None if sample.prediction else "unparsed"
 
     async def _by_likelihood(self, sample: Sample, question: Question, model: Model) -> None:
         continuations = self.prompt.continuations(question, self.scoring)
-        scores = await model.score(ScoreRequest(sample.prompt, continuations, may_cut=not sample.shots_used))
-        _check(scores.logprobs, continuations, f"{model.name} on {sample.id}")
-        sample.logprobs = [max(logprob, IMPOSSIBLE) for logprob in scores.logprobs]
-        sample.tokens_cut, sample.usage, sample.seconds = scores.tokens_cut, scores.usage, scores.seconds
-
+        logprobs = await score_into(sample, model, continuations, may_cut=not sample.shots_used)
         # Per character, not per token, so that the ranking doesn't depend on the tokenizer.
-        ranks = [
-            logprob / len(text.strip()) for logprob, text in zip(scores.logprobs, continuations, strict=True)
-        ]
+        ranks = [logprob / len(text.strip()) for logprob, text in zip(logprobs, continuations, strict=True)]
         best = {text for text, rank in zip(continuations, ranks, strict=True) if rank == max(ranks)}
         if len(best) > 1:
             sample.reason = "tie"
@@ -88,15 +75,3 @@ class Asker:
             sample.prediction = question.letter  # even if an earlier option has the same text
         else:
             sample.prediction = LETTERS[continuations.index(best.pop())]
-
-
-def _check(logprobs: Sequence[float], continuations: Sequence[str], who: str) -> None:
-    if len(logprobs) != len(continuations):
-        raise RunError(f"{who} gave {len(logprobs)} scores for {len(continuations)} options.")
-    if any(math.isnan(logprob) or logprob == math.inf for logprob in logprobs):
-        raise RunError(f"{who} gave scores that are NaN. Its weights are broken, or it needs dtype=float32.")
-    if len(set(logprobs)) == 1 and len(set(continuations)) > 1:
-        raise RunError(
-            f"{who} gave scores that are all equal ({logprobs[0]:.4g}), so any answer would be arbitrary. "
-            "Its weights are broken, or its tokenizer can't tell the options apart."
-        )

@@ -1,6 +1,5 @@
 """The multiple-choice benchmark. C-Eval, CMMLU, MMLU and users' own exams differ only in YAML."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,6 +9,7 @@ from typing import Any, ClassVar, Literal
 import pydantic
 from pydantic import ConfigDict, NonNegativeInt, PositiveInt
 
+from runner.benchmarks.asking import gather_all
 from runner.benchmarks.base import Benchmark, Findings, Names
 from runner.benchmarks.choice import examples, prompt, rollups, sources
 from runner.benchmarks.choice.asking import REPLY_ROOM, Asker
@@ -109,13 +109,9 @@ class MultipleChoice(Benchmark):
         if not self._rotate:
             return await asker.ask(item.id, question, model)
         turns = range(len(question.options))
-        asking = (asker.ask(item.id, question.rotated(turn), model) for turn in turns)
-        # If one fails, the others are still paid for, so wait for them to be stored.
-        asked = await asyncio.gather(*asking, return_exceptions=True)
-        for outcome in asked:
-            if isinstance(outcome, BaseException):
-                raise outcome
-        return _combined([sample for sample in asked if isinstance(sample, Sample)])
+        return _combined(
+            await gather_all(asker.ask(item.id, question.rotated(turn), model) for turn in turns)
+        )
 
     def protocol(self) -> dict[str, Any]:
         def content(question: Question) -> list[Any]:

@@ -69,6 +69,9 @@ class Exam:
         tables = self._tables if self.is_one_file else sources.in_split(self._tables, split, self.path)
         if self.catalog and any(table.subject in self.catalog for table in tables):
             tables = [table for table in tables if table.subject in (subjects or self.catalog)]
+        elif not self.is_one_file and tables and tables[0].split and split != "dev":
+            for table in (table for table in self._tables if table.split is None and self._has_questions(table)):
+                raise UsageError(f"{table.file} names no split, though other files do. Rename it, or move it away.")
         rows: list[tuple[str, Row]] = []
         for table in tables:
             rows += [(row.sheet or table.subject, row) for row in self.reader.read(table.file)]
@@ -78,6 +81,12 @@ class Exam:
         for question in parse(rows, self.notation):
             by_subject.setdefault(question.subject, []).append(question)
         return by_subject
+
+    def _has_questions(self, table: sources.Table) -> bool:
+        try:
+            return bool(parse([("", row) for row in self.reader.read(table.file)[:1]], self.notation))
+        except UsageError:
+            return False
 
     def own_split(self) -> str | None:
         """The split that a single file's path names."""

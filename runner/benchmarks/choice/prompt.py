@@ -7,6 +7,7 @@ from string import Formatter
 from typing import Literal
 
 from runner.benchmarks.choice.questions import LETTERS, Question
+from runner.benchmarks.data import mostly_chinese
 from runner.errors import UsageError, suggest
 
 Scoring = Literal["letter", "text", "generate", "cot"]
@@ -89,8 +90,7 @@ def resolve(given: dict[str, str | None], questions: Iterable[Question]) -> Prom
     parts = [field.name for field in fields(Prompt)]
     for part in given.keys() - parts:
         raise UsageError(f"benchmark.prompt has no part '{part}'. {suggest(part, parts)}")
-    chinese = [bool(re.search("[\u4e00-\u9fff]", question.text)) for question in questions]
-    default = CHINESE if 2 * sum(chinese) >= len(chinese) else ENGLISH
+    default = CHINESE if mostly_chinese(question.text for question in questions) else ENGLISH
     prompt = replace(default, **{part: text for part, text in given.items() if text is not None})
     for part, allowed in PLACEHOLDERS.items():
         _check(part, getattr(prompt, part), allowed)

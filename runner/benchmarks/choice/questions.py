@@ -15,7 +15,7 @@ LETTERS = "ABCDEFGHIJ"
 Notation = Literal["auto", "letter", "text", "from0", "from1"]
 
 SYNONYMS = {
-    "question": ("question", "题目", "问题", "题干"),
+    "question": ("question", "题目", "问题", "试题", "题干"),
     "choices": ("choices", "options", "选项"),
     "answer": ("answer", "answerkey", "correctanswer", "correct", "答案", "正确答案", "参考答案", "标准答案"),
     "explanation": ("explanation", "解析"),
@@ -64,8 +64,12 @@ def parse(rows: Sequence[tuple[str, Row]], notation: Notation) -> list[Question]
     questions: list[Question] = []
     counts: dict[str, int] = {}
     seen: dict[tuple[str, str], str] = {}
+    some_have_subjects = any(row.cells.get("subject") for _, row in rows)
     for default_subject, row in rows:
-        subject = _text(row, "subject").strip() or default_subject
+        subject = _text(row, "subject").strip()
+        if not subject and some_have_subjects and "subject" in row.cells:
+            raise UsageError(f"{row.where}: no subject, though other rows have one. Unmerge and fill the cells.")
+        subject = subject or default_subject
         counts[subject] = counts.get(subject, -1) + 1
         question = Question(
             id=re.sub(r"^(\d+)\.0$", r"\1", _text(row, "id").strip()) or str(counts[subject]),
@@ -122,7 +126,7 @@ def _listed(row: Row) -> list[Any]:
         except ValueError:
             choices = _python_list(choices)
     if isinstance(choices, dict):
-        by_letter = {_column_name(key): text for key, text in choices.items()}
+        by_letter = {_column_name(str(key)): text for key, text in choices.items()}
         in_order = sorted(by_letter) == list(LETTERS[: len(by_letter)])
         choices = [by_letter[letter] for letter in sorted(by_letter)] if in_order else None
     if not isinstance(choices, list):
@@ -162,6 +166,9 @@ def _answers(rows: Sequence[Row], questions: Sequence[Question], notation: Notat
     """The one reading that fits every row. Between readings that disagree, we don't guess."""
     written = [_text(row, "answer").strip() for row in rows]
     if not any(written):
+        for column in rows[0].cells.keys() - {*SYNONYMS, *LETTERS, ""} if rows else ():
+            if all(_by_letter(str(row.cells.get(column, "")), ()) is not None for row in rows):
+                raise UsageError(f"{rows[0].where}: if the column '{column}' holds the answers, name it answer.")
         return [None] * len(rows)
     readings: dict[str, list[int | None]] = {}
     for name in NOTATIONS if notation == "auto" else [notation]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from runner.analysis.estimates import estimate
+from runner.benchmarks.asking import note_unread
 from runner.benchmarks.base import Findings
 from runner.benchmarks.choice.asking import REPLY_ROOM
 from runner.benchmarks.choice.questions import LETTERS, Question
@@ -13,13 +14,6 @@ from runner.records import Result, Sample
 TRUNCATION_WARNING = 0.05
 DOMINANCE_WARNING = 0.25  # how far a letter's share of the predictions may exceed its due
 FEWEST_TO_JUDGE = 10
-UNREAD_WARNING = 0.005  # half a point of the score
-UNREAD = {
-    "unparsed": "name no one option. samples.jsonl has them.",
-    "cut_off": "were cut off. Raise model.max_tokens.",
-    "refusal": "are refusals.",
-    "filtered": "were stopped by a content filter.",
-}
 
 
 def review(samples: Sequence[Sample], questions: Mapping[str, Question], result: Result) -> Findings:
@@ -27,7 +21,7 @@ def review(samples: Sequence[Sample], questions: Mapping[str, Question], result:
     _letters(findings, samples, questions)
     _truncation(findings, samples)
     if result.protocol["scoring"] in REPLY_ROOM:
-        _unread(findings, samples)
+        note_unread(findings, _each_asking(samples, "reason"))
     if "accuracy" in result.intervals:
         _chance(findings, questions, result)
     if all(question.answer is None for question in questions.values()):
@@ -42,14 +36,6 @@ def review(samples: Sequence[Sample], questions: Mapping[str, Question], result:
 def _each_asking(samples: Sequence[Sample], field: str) -> list[str | None]:
     """A field of each sample, or of each of its rotations."""
     return [turn[field] for sample in samples for turn in getattr(sample, "rotations", [vars(sample)])]
-
-
-def _unread(findings: Findings, samples: Sequence[Sample]) -> None:
-    reasons = Counter(_each_asking(samples, "reason"))
-    for reason, explanation in UNREAD.items():
-        share = findings.metrics[reason] = reasons[reason] / reasons.total()
-        if share >= UNREAD_WARNING:
-            findings.warnings.append(f"{share:.1%} of the replies score 0 because they {explanation}")
 
 
 def _letters(findings: Findings, samples: Sequence[Sample], questions: Mapping[str, Question]) -> None:

@@ -17,6 +17,7 @@ from runner.tables import SUFFIXES, File
 SPLITS = {"dev": "dev", "val": "val", "valid": "val", "validation": "val", "test": "test", "train": "train"}
 SHARD = re.compile(r"-\d+-of-(\d+).*$")
 NO_SUBJECT = "all"
+UNREAD_TABLES = (".xls", ".xlsm", ".ods", ".et")  # listed, so that they are refused and not passed over
 MOST_FILES = 50_000
 
 
@@ -84,7 +85,7 @@ def tables(path: Path) -> list[Table]:
     for count, (file, parts) in enumerate(_walk(root, ())):
         if count >= MOST_FILES:
             raise UsageError(f"{path} holds more than {MOST_FILES:,} files. Is it the right folder?")
-        if file.suffix.lower() in SUFFIXES:
+        if file.suffix.lower() in (*SUFFIXES, *UNREAD_TABLES):
             found.append(Table(file, *classify(parts)))
     return found
 

@@ -109,6 +109,9 @@ class Claude(ApiModel):
                 {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
                 for tool in request.tools
             ]
+        if request.schema:
+            form = {"format": {"type": "json_schema", "schema": request.schema}}
+            body["output_config"] = self.settings().get("output_config", {}) | form
         return body
 
     def parse(self, body: str) -> Reply:

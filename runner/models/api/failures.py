@@ -7,6 +7,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+from runner.records import Usage
+
 
 class Kind(Enum):
     # Worth another try
@@ -20,6 +22,7 @@ class Kind(Enum):
     FILTERED = auto()
     TOO_LONG = auto()
     NO_TOOLS = auto()
+    NO_SCHEMA = auto()
     REJECTED = auto()
     # About every request
     AUTHENTICATION = auto()
@@ -35,7 +38,7 @@ FATAL = {Kind.AUTHENTICATION, Kind.QUOTA, Kind.MODEL, Kind.ADDRESS, Kind.SETTING
 QUOTA = r"insufficient[_ ](quota|balance)|credit balance|arrearage|billing_(error|hard_limit)|余额不足"
 FILTERED = (
     r"content[_ -]?(filter|policy|management|moderation|exists risk)|data_?inspection_?failed"
-    r"|inappropriate content|invalid_prompt|usage polic|敏感|不安全"
+    r"|inappropriate content|invalid_prompt|usage polic|was flagged|敏感|不安全"
 )
 UNKNOWN_MODEL = (
     r"model_not_found|(unknown|invalid|no such|unsupported) model|not a valid model|\bmodel: "
@@ -58,6 +61,7 @@ class Failure(Exception):
         super().__init__(cause)
         self.kind = kind
         self.retry_after = retry_after
+        self.billed: Usage | None = None  # a 200 without an answer may still be charged for
 
 
 def from_status(status: int, body: str, headers: Mapping[str, str]) -> Failure:
@@ -79,6 +83,8 @@ def _kind(status: int, body: str) -> Kind:
         return Kind.RATE_LIMIT
     if status >= 500 or status in (408, 409, 425):
         return Kind.SERVER
+    if status in (403, 451) and says(FILTERED):
+        return Kind.FILTERED
     if status in (401, 403):
         return Kind.AUTHENTICATION
     if status < 400 or status in (404, 405, 407):
@@ -86,6 +92,7 @@ def _kind(status: int, body: str) -> Kind:
     for pattern, kind in (
         (FILTERED, Kind.FILTERED),
         (NO_TOOLS, Kind.NO_TOOLS),
+        (r"response_format|json_schema|output.config.format|structured output|output format", Kind.NO_SCHEMA),
         (SETTING, Kind.SETTING),
         (TOO_LONG, Kind.TOO_LONG),
         (UNKNOWN_MODEL, Kind.MODEL),

@@ -32,6 +32,13 @@ CONNECT_SECONDS = 10
 SLOW_START_SECONDS = 30
 DOWN_AFTER = 5  # calls given up on, with no answer between them
 
+OWN_FIELDS = {
+    **dict.fromkeys(("max_tokens", "max_completion_tokens"), "Use model.max_tokens."),
+    **dict.fromkeys(("messages", "n", "stream"), "A request is one whole reply to the benchmark's messages."),
+    "temperature": "Use model.temperature.",
+    "model": "Use model.name.",
+}
+
 api_model = dataclass(kw_only=True, config=ConfigDict(coerce_numbers_to_str=True))
 
 
@@ -85,6 +92,8 @@ class ApiModel(Model):
             raise invalid(error, "model.price") from None
 
     def identity(self) -> dict[str, Any]:
+        for key in self.extra_body.keys() & OWN_FIELDS.keys():  # budgets and protocols rely on these
+            raise UsageError(f"extra_body may not set {key}. {OWN_FIELDS[key]}")
         if problem := self.endpoint.key_problem():
             raise UsageError(". ".join(problem))
         return {
@@ -122,6 +131,7 @@ class ApiModel(Model):
     async def loaded(self) -> AsyncIterator[None]:
         self.known_price  # noqa: B018  # a mistake in it should come before the first call
         self._retrier = Retrier(self.concurrency, self.retries, self.max_wait)
+        self._takes_schema = True
         self._diagnosis: asyncio.Task[list[Check]] | None = None
         self._slow_start = asyncio.get_running_loop().call_later(
             SLOW_START_SECONDS,
@@ -172,33 +182,37 @@ class ApiModel(Model):
         return await diagnose(probe)
 
     async def chat(self, request: ChatRequest) -> Reply:
-        tally = Usage()
+        tally, request = Usage(), request if self._takes_schema else replace(request, schema=None)
         try:
             reply = await self._retrier.call(lambda: self.send(request), tally)
         except Failure as failure:
+            tally.cost = self._cost(tally)
             if failure.kind is Kind.TOO_LONG:
                 raise TooLong from None
+            if failure.kind is Kind.NO_SCHEMA and request.schema:
+                self._takes_schema = False  # the prompt asks for the same form
+                return await self.chat(request)
             if failure.kind is Kind.NO_TOOLS and request.tools:
                 raise NoTools from None
             if failure.kind is not Kind.FILTERED:
                 raise await self._given_up(failure, tally) from None
             reply = Reply(str(failure), stop="filtered", usage=Usage(cost=0.0 if self.known_price else None))
         self._slow_start.cancel()
-        reply.usage.retries, reply.usage.rate_limits = tally.retries, tally.rate_limits
-        return reply
+        usage = Usage.total([reply.usage, tally])
+        usage.cost = None if reply.usage.cost is None else reply.usage.cost + (self._cost(tally) or 0)
+        return replace(reply, usage=usage)
 
     async def send(self, request: ChatRequest) -> Reply:
         """One attempt."""
         started = time.perf_counter()
-        body = {"model": self.name, **self.conversation(request), **self.settings(), **self.extra_body}
+        body = {"model": self.name, **self.settings(), **self.conversation(request), **self.extra_body}
         text = await self.exchange("post", self.chat_path, body=body)
         try:
             reply = self.parse(text)
         except ValidationError:
             kind = Kind.SERVER if text.lstrip().startswith("{") else Kind.NOT_THE_API
             raise Failure(kind, f"HTTP 200, but not a reply: {excerpt(text)}") from None
-        price, usage = self.known_price, reply.usage
-        usage.cost = price.of(usage) if price and usage.prompt_tokens() else None
+        reply.usage.cost = self._cost(reply.usage)
         return replace(reply, seconds=time.perf_counter() - started)
 
     async def exchange(self, method: str, path: str, **options: Any) -> str:
@@ -231,6 +245,9 @@ class ApiModel(Model):
             Kind.RATE_LIMIT: "Wait, or lower model.concurrency.",
             Kind.TIMEOUT: "The server is stuck or overloaded. If it is just slow, raise model.timeout.",
         }.get(failure.kind, "See the server's log or status page.")
+
+    def _cost(self, usage: Usage) -> float | None:
+        return self.known_price.of(usage) if self.known_price and usage.prompt_tokens() else None
 
     def _may_use_variables(self, prefix: str) -> bool:
         return self.endpoint.is_providers and (self.provider.key_env or "").startswith(prefix)

@@ -50,6 +50,7 @@ class _Details(BaseModel):
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
     prompt_cache_hit_tokens: int | None = None  # DeepSeek's name
     prompt_tokens_details: _Details | None = None
     completion_tokens_details: _Details | None = None
@@ -62,7 +63,8 @@ class _Usage(BaseModel):
             input_tokens=max(0, (self.prompt_tokens or 0) - read - written),
             cache_read_tokens=read,
             cache_write_tokens=written,
-            output_tokens=self.completion_tokens or 0,
+            # Some servers leave the thinking out of completion_tokens, but not out of the total.
+            output_tokens=max(self.completion_tokens or 0, (self.total_tokens or 0) - (self.prompt_tokens or 0)),
             thinking_tokens=(self.completion_tokens_details or _Details()).reasoning_tokens or 0,
         )
 
@@ -100,6 +102,9 @@ class OpenAI(ApiModel):
         body: dict[str, Any] = {"messages": list(map(_message, request.messages))}
         if request.tools:
             body["tools"] = [{"type": "function", "function": vars(tool)} for tool in request.tools]
+        if request.schema:
+            form = {"name": "reply", "strict": True, "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": form}
         return body
 
     def parse(self, body: str) -> Reply:
@@ -111,10 +116,13 @@ class OpenAI(ApiModel):
         )
         stop = STOPS.get(reason) or ("refusal" if message.refusal else "tool_calls" if calls else "end")
         thoughts = message.model_dump(include={"reasoning_content", "reasoning"}, exclude_none=True)
-        if reason in SERVER_FAULTS or (
-            stop == "end" and message.content is None and not any(thoughts.values())
-        ):
-            raise Failure(Kind.SERVER, f"HTTP 200, but the reply has no content (finish_reason: {reason})")
+        usage = completion.usage.ours() if completion.usage else Usage()
+        # An empty text is the model's own only if it says that the model stopped there.
+        nothing = message.content is None or (not message.content and reason is None)
+        if reason in SERVER_FAULTS or (stop == "end" and nothing and not any(thoughts.values())):
+            failure = Failure(Kind.SERVER, f"HTTP 200, but the reply has no content (finish_reason: {reason})")
+            failure.billed = usage
+            raise failure
         content = message.content or message.refusal or ""
         if isinstance(content, list):
             content = "".join(str(part.get("text", "")) for part in content if part.get("type") == "text")
@@ -122,7 +130,7 @@ class OpenAI(ApiModel):
             text=content,
             stop=stop,
             tool_calls=calls,
-            usage=completion.usage.ours() if completion.usage else Usage(),
+            usage=usage,
             answered_by=completion.model,
             native={"openai": thoughts} if thoughts else {},  # DeepSeek wants these back in a tool loop
         )

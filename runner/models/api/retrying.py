@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 
 from runner.models.api.failures import RETRYABLE, Failure, Kind
 from runner.models.chat import Reply
-from runner.records import Usage
+from runner.records import TOKENS, Usage
 
 log = logging.getLogger(__name__)
 
@@ -55,13 +55,15 @@ class Retrier:
         self._mentioned = -float("inf")
 
     async def call(self, send: Callable[[], Awaitable[Reply]], tally: Usage) -> Reply:
-        """Counts its retries in `tally`. Raises the last failure when it gives up."""
+        """Counts its retries, and what they were billed, in `tally`. Raises the last failure when it gives up."""
         while True:
             async with self.throttle.slot():
                 try:
                     reply = await send()
                 except Failure as caught:
                     failure = caught
+                    for kind in TOKENS if failure.billed else ():
+                        setattr(tally, kind, getattr(tally, kind) + getattr(failure.billed, kind))
                     if failure.kind is Kind.RATE_LIMIT:
                         tally.rate_limits += 1
                         self.throttle.adjust(-1)
@@ -79,6 +81,8 @@ class Retrier:
         self._failing_since = self._failing_since or now
         if tries > self._retries:
             return True
+        if failure.billed and failure.billed.output_tokens:
+            return tries >= 2
         if failure.kind is Kind.TIMEOUT or (failure.retry_after or 0) > self._max_wait:
             # Each of these has cost a long wait already, and a timed-out call may have been billed.
             return tries >= (2 if now - self._failing_since >= min(self._max_wait, 1) / 2 else 4)

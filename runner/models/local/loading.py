@@ -1,9 +1,11 @@
 """From a checkpoint to a running engine, on the right device and in the right dtype."""
 
+import asyncio
 import gc
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -14,6 +16,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
 
 from runner.errors import RunError, UsageError, some
+from runner.models.local.batching import ENGINE_THREAD
 from runner.models.local.checkpoint import Checkpoint
 from runner.models.local.engine import Engine
 
@@ -102,16 +105,23 @@ class Weights:
 
 
 _loaded: dict[Weights, Engine] = {}
+_in_use: Counter[Weights] = Counter()
 
 
-def engine_for(weights: Weights) -> Engine:
-    """The last model stays loaded for the next job of a sweep, and makes room before another loads."""
+@asynccontextmanager
+async def engine_for(weights: Weights) -> AsyncIterator[Engine]:
+    """A model stays loaded for the next job of a sweep, and makes room before another loads."""
     if weights not in _loaded:
-        if _loaded:
-            _loaded.clear()
+        if idle := [other for other in _loaded if not _in_use[other]]:
+            for other in idle:
+                del _loaded[other]
             gc.collect()
-        _loaded[weights] = Engine(_load(weights))
-    return _loaded[weights]
+        _loaded[weights] = await asyncio.wrap_future(ENGINE_THREAD.submit(lambda: Engine(_load(weights))))
+    _in_use[weights] += 1
+    try:
+        yield _loaded[weights]
+    finally:
+        _in_use[weights] -= 1
 
 
 def _load(weights: Weights) -> transformers.PreTrainedModel:

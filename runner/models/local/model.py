@@ -13,7 +13,7 @@ from runner.environment import versions
 from runner.errors import RunError, UsageError
 from runner.models.base import Check, Model, ScoreRequest, Scores
 from runner.models.chat import ChatRequest, Reply
-from runner.models.local.batching import ENGINE_THREAD, Batcher
+from runner.models.local.batching import Batcher
 from runner.models.local.checkpoint import Checkpoint, content_hash
 from runner.protocol import digest
 from runner.records import Usage
@@ -66,17 +66,15 @@ class LocalModel(Model):
         from runner.models.local.loading import engine_for
 
         torch.manual_seed(self.seed)
-        self._engine = await asyncio.wrap_future(ENGINE_THREAD.submit(engine_for, self._weights))
-        self._engine.budget = self.token_budget or self._engine.default_budget
-        self._scoring = Batcher(self._engine.score)
-        self._writing = Batcher(self._engine.generate)
-        tokenizer = self._encoder.tokenizer
-        end_tokens = (self._engine.end_tokens | {tokenizer.eos_token_id}) - {None}
-        self._chat = Chat(self._encoder, end_tokens, self.max_tokens, self.thinking)
-        try:
-            yield
-        finally:
-            del self._engine, self._scoring, self._writing
+        async with engine_for(self._weights) as self._engine:
+            self._engine.budget = self.token_budget or self._engine.default_budget
+            self._scoring, self._writing = Batcher(self._engine.score), Batcher(self._engine.generate)
+            end_tokens = (self._engine.end_tokens | {self._encoder.tokenizer.eos_token_id}) - {None}
+            self._chat = Chat(self._encoder, end_tokens, self.max_tokens, self.thinking)
+            try:
+                yield
+            finally:
+                del self._engine, self._scoring, self._writing
         # Weights are mapped from their files, so writing to those can change a loaded model.
         if self._weights.checkpoint.changed():
             raise RunError(f"The files of {self.name} changed during the run. Run it on a copy.")

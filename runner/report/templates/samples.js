@@ -32,8 +32,8 @@ function step({ text, commands = [], seconds = 0, usage = {} }, number) {
 }
 
 function row(sample) {
-  const { id, repeat, group, prompt, reply, before, trajectory, verifier, patch, ...facts } = sample;
-  const answer = sample.reason ?? (sample.trajectory ? `${sample.trajectory.length} turns` : `said ${sample.prediction ?? "nothing"}`);
+  const { id, repeat, group, prompt, reply, before, trajectory, verifier, patch, marks = [], ...facts } = sample;
+  const answer = sample.reason ?? (trajectory ? `${trajectory.length} turns` : marks.length ? "judged" : `said ${sample.prediction ?? "nothing"}`);
   const summary = element("summary");
   summary.append(
     element("span", ...mark(sample)),
@@ -49,7 +49,8 @@ function row(sample) {
     details.append(element("h3", "Prompt"), question);
     if (trajectory) details.append(...trajectory.flatMap(step));
     else if (reply !== undefined) details.append(element("h3", "Reply"), element("pre", reply));
-    for (const [title, text] of [["Verifier", verifier], ["Patch", patch]]) {
+    const judged = marks.map(({ criterion, score, reason }) => `${score}  ${criterion}\n   ${reason}`).join("\n");
+    for (const [title, text] of [["Judge", judged], ["Verifier", verifier], ["Patch", patch]]) {
       if (text) details.append(element("h3", title), element("pre", text, "code"));
     }
     const lines = Object.entries(facts).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
@@ -65,14 +66,15 @@ function showMore() {
   byId("more").hidden = list.childElementCount >= matching.length;
 }
 
-function filter() {
-  const label = byId("group").value, show = byId("show").value, words = byId("search").value.toLowerCase();
+function filter(also) {
+  const wanted = [byId("group").value, also].filter(Boolean), show = byId("show").value, words = byId("search").value.toLowerCase();
   matching = run.samples.filter((sample) =>
     filters[show](sample) &&
-    (!label || run.groups[sample.group].labels.includes(label)) &&
+    wanted.every((label) => run.groups[sample.group].labels.includes(label)) &&
     (!words || [sample.id, sample.prompt, sample.reply].some((text) => text?.toLowerCase().includes(words))));
   const count = (number) => number.toLocaleString("en");
   byId("count").textContent = `${count(matching.length)} of ${count(run.samples.length)}` +
+    (also ? `, ${also}` : "") +
     (show === "flipped" ? `, against ${run.against}` : "") +
     (run.leftOut ? `; ${count(run.leftOut)} more are in samples.jsonl` : "");
   byId("samples").replaceChildren();
@@ -88,8 +90,20 @@ function chooseRun() {
   filter();
 }
 
+function showCell({ run: number, row, column }) {
+  byId("run").selectedIndex = number;
+  chooseRun();
+  const labels = run.groups.flatMap((group) => group.labels);
+  const [concept, dimension] = [`concept: ${row}`, labels.find((label) => label === `dimension: ${column}`)];
+  Object.entries({ group: concept, show: "all", search: "" }).forEach(([id, value]) => (byId(id).value = value));
+  filter(dimension);
+  for (const details of document.querySelectorAll("#samples details:has(.wrong)")) details.open = true;
+  byId("run").parentElement.scrollIntoView();
+}
+
+for (const cell of document.querySelectorAll(".heat button")) cell.addEventListener("click", () => showCell(cell.dataset));
 byId("run").append(...runs.map(({ name }) => new Option(name)));
 byId("run").addEventListener("change", chooseRun);
-for (const id of ["group", "show", "search"]) byId(id).addEventListener("input", filter);
+for (const id of ["group", "show", "search"]) byId(id).addEventListener("input", () => filter());
 byId("more").addEventListener("click", showMore);
 chooseRun();

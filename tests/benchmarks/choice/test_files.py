@@ -218,3 +218,19 @@ def test_a_file_beyond_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tables, "MOST_BYTES", 100)
     with pytest.raises(UsageError, match="the limit"):
         read(write_csv("q.csv", sums(20)))
+
+
+def test_no_questions_are_dropped_or_regrouped_silently(run):
+    def ran(data):
+        return run(own_model("MustNotLoad"), "benchmark=choices", f"benchmark.data={data}")
+
+    workbook("sheets.xlsx", [HEADER, *sums(2)], [["id", "stem", *"ABCD", "answer"], *sums(2)])
+    assert ran("sheets.xlsx").refused("sheet 表1")
+    workbook("merged.xlsx", [["subject", *HEADER], ["数学", *sums(1)[0]], [None, *sums(1, 1)[0]]])
+    assert ran("merged.xlsx").refused("row 3", "Unmerge")
+    assert ran(write_csv("q.csv", sums(2), [*HEADER[:-1], "label"])).refused("'label'", "name it answer")
+    assert ran(write("q.jsonl", '{"question": "q", "choices": "{1: 2}"}')).refused("should be a list")
+    for name in ("mixed/math.csv", "mixed/history_val.csv", "old/math.csv", "old/history.xls"):
+        write_csv(name, sums(2))
+    assert ran("mixed").refused("math.csv names no split")
+    assert ran("old").refused("history.xls")

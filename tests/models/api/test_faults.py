@@ -115,8 +115,9 @@ def test_what_retrying_cannot_cure_stops_at_the_first_reply(run, api, status, me
         lambda: web.json_response({"error": {"message": "upstream failed"}}),
         lambda: web.Response(text='{"choices": [{"mess', content_type="application/json"),
         lambda: Said(None),
+        lambda: web.json_response({"choices": [{"message": {"content": ""}, "finish_reason": None}]}),
     ],
-    ids=["html", "no choices", "error in a 200", "cut short", "null content"],
+    ids=["html", "no choices", "error in a 200", "cut short", "null content", "never finished"],
 )
 def test_a_malformed_200_is_never_the_models_wrong_answer(run, api, fault):
     api.behaviour = lambda seen: fault() if seen.item == 3 else knows_most(seen)
@@ -188,6 +189,7 @@ def test_a_change_of_model_within_a_run_is_flagged(run, api):
         ),
         (400, "Your credit balance is too low", Kind.QUOTA),
         (429, '{"message": "Allocated quota exceeded", "code": "insufficient_quota"}', Kind.RATE_LIMIT),
+        (403, "Your input was flagged", Kind.FILTERED),
         (404, "Not Found", Kind.ADDRESS),
         (307, "", Kind.ADDRESS),
         (400, "something new", Kind.REJECTED),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.benchmarks.replies import read_letter
+from runner.benchmarks.choice.letters import read_letter
 from tests.support import DATA, real_data
 
 OPTIONS = ["交换机", "错误", "Paris", "路由器"]
@@ -184,3 +184,15 @@ def test_any_text_gives_an_option_or_nothing(reply):
 
 def test_a_huge_reply_is_read_at_its_ends():
     assert read_letter("答案是 " * 500_000 + "。答案是D", OPTIONS) == "D"
+
+
+def test_replies_that_discuss_retract_or_only_seem_to_answer():
+    """The file is model-written and model-labelled."""
+    lines = Path(__file__).with_name("hard_replies.jsonl").read_text(encoding="utf-8").splitlines()
+    options = ["苹果", "香蕉", "橙子", "葡萄"]
+    assert [c for c in map(json.loads, lines) if read_letter(c["reply"], options) != c["says"]] == []
+
+
+def test_the_question_says_whether_the_true_or_the_false_option_is_chosen():
+    questions = ("下列说法正确的是____。", "下列说法错误的是____。", "Which of these is false?")
+    assert [read_letter("A项正确，B项错误。", OPTIONS, question) for question in questions] == ["A", "B", "B"]

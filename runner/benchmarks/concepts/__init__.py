@@ -1,0 +1,1 @@
+"""Does a model understand an idea, or only recite it?"""
