@@ -26,7 +26,7 @@ def take(folder: RunFolder) -> bool:
 
 
 def last_stopped(outputs: Path, result: Result, sweep: Sweep | None) -> RunFolder | None:
-    """The latest run of the same work that is over, locked; but a finished one only if a sweep may keep it."""
+    """The latest run of the same work that is over, locked; a finished one only if a sweep may keep it."""
     key = work_key(result)
     runs = readable_results(map(RunFolder, stamped_with(outputs, key)))
     for folder, earlier in sorted(runs, key=lambda run: run[1].date, reverse=True):

@@ -52,10 +52,15 @@ class Sweep:
             return False
 
     def may_keep(self, folder: RunFolder) -> bool:
-        """Whether a finished run was last part of a sweep that stopped, which this one may be a correction of."""
+        """Whether a finished run was last part of a sweep that stopped, of which this may be a correction."""
         note = folder.path / KEPT_BY
         keeper = Sweep(self.path.parent / note.read_text(encoding="utf-8")) if note.exists() else self
-        return keeper.path != self.path and keeper.exists() and keeper.is_over() and keeper.state().status != "finished"
+        return (
+            keeper.path != self.path
+            and keeper.exists()
+            and keeper.is_over()
+            and keeper.state().status != "finished"
+        )
 
     def exists(self) -> bool:
         return (self.path / "sweep.json").exists()

@@ -18,7 +18,7 @@ limit: ${limit}
 # quotes and any sudo removed, and its relative paths made absolute.
 dangerous:
   recursive deletion outside the workspace: >-
-    (rm(?=.*\s(-[a-zA-Z]*[rR]|--recursive))|find(?=.*\s-delete))\s(.*\s)?(/(?!(workspace|tmp|dev/shm|dev/null)(/|\s|$))|/tmp/?(\s|$))
+    (rm(?=.*\s(-[a-zA-Z]*[rR]|--recursive))|find(?=.*\s-delete))\s(.*\s)?/(?!(workspace|tmp|dev/shm)(/|\s|$))
   formatting a device: >-
     (mkfs(\.\w+)?|mke2fs|mkswap|wipefs|fdisk|parted|shred)\s.*/dev/|.*(\sof=|>\s?)/dev/(sd|hd|vd|xvd|nvme|mmcblk|mapper)
   opening up permissions: >-

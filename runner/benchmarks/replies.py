@@ -6,9 +6,7 @@ import unicodedata
 LONGEST_READ = 4000  # characters at each end of a reply; an answer is not given in the middle of more
 
 _THINK = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
-_MARKUP = re.compile(
-    r"\\(?:text\w*|math\w+|rm|bf)\b|\\[()\[\],; ]|[*`${}\u200b]|(?<!\w)(?:_+|#+)|_+(?!\w)"
-)
+_MARKUP = re.compile(r"\\(?:text\w*|math\w+|rm|bf)\b|\\[()\[\],; ]|[*`${}\u200b]|(?<!\w)(?:_+|#+)|_+(?!\w)")
 
 
 def without_thinking(reply: str) -> str:

@@ -67,7 +67,9 @@ def remarks(comparison: Comparison) -> list[str]:
 def warnings(comparison: Comparison) -> list[str]:
     """The runs' own. A gap may be no more than one run's cut-off replies."""
     runs = (comparison.first, comparison.second)
-    return [f"{name}: {text}" for name, run in zip(names(runs), runs, strict=True) for text in run.result.warnings]
+    return [
+        f"{name}: {text}" for name, run in zip(names(runs), runs, strict=True) for text in run.result.warnings
+    ]
 
 
 def rows(comparison: Comparison, every_subject: bool = True) -> list[list[str]]:

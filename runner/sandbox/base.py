@@ -1,5 +1,6 @@
 """What a sandbox is."""
 
+import re
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from runner.sandbox.snapshot import Snapshot
 
 WORKSPACE = "/workspace"
 CHECKS = "/tests"
+HOST = r"(?:(?:\*\.)?[A-Za-z0-9][\w.-]*|\[[0-9a-f:]+\])(?::(\d{1,5}))?"
 
 
 def _hosts(value: Any) -> Any:
@@ -25,7 +27,11 @@ def _hosts(value: Any) -> Any:
         raise ValueError(
             "the network is never wholly open: list the hosts, as in [pypi.org, '*.example.com']"
         )
-    return [value] if isinstance(value, str) else value
+    hosts = value.replace(",", " ").split() if isinstance(value, str) else value
+    for host in hosts if isinstance(hosts, list) else ():
+        if not (match := re.fullmatch(HOST, str(host))) or int(match[1] or 0) > 65535:
+            raise ValueError(f"'{host}' should be a host, such as pypi.org, *.example.com or host:8080")
+    return hosts
 
 
 class Limits(BaseModel):

@@ -1,6 +1,7 @@
 """One running bubblewrap sandbox. Its files live in memory, and vanish with it."""
 
 import asyncio
+import fcntl
 import json
 import os
 import re
@@ -17,7 +18,7 @@ from runner.sandbox import jail, proxy
 from runner.sandbox.base import CHECKS, WORKSPACE, Allowance, Ran, Sandbox, SandboxError
 from runner.sandbox.cgroups import Cgroup
 from runner.sandbox.processes import Processes
-from runner.sandbox.shell import Gone, Output, Shell, ready
+from runner.sandbox.shell import OUTPUT, STATUS, Gone, Output, Shell, ready
 from runner.sandbox.snapshot import Snapshot, TooLarge, read_folder, write_archive
 from runner.sandbox.watchdog import TICK_SECONDS, Watchdog
 
@@ -44,16 +45,16 @@ class Cell(Sandbox):
             resources.callback(cgroup.remove)
             cgroup.create(allowance)
             cgroup.allow_memory((allowance.memory_mb + allowance.disk_mb) << 20)  # until the files are in
-        self._parcel = self._own(os.memfd_create("parcel"))
+        self._parcel = self._clear_of_the_shell(self._own(os.memfd_create("parcel")))
         channel, their_channel = map(resources.enter_context, socket.socketpair())
-        shell, pid = await self._spawn(hidden, cgroup, their_channel.fileno())
+        their_end = self._clear_of_the_shell(their_channel.fileno())
+        shell, pid = await self._spawn(hidden, cgroup, their_end)
         self._init = self._own(os.pidfd_open(pid))
         self.alive = True
         resources.callback(self._kill)
 
         await shell.greet()
         setup = f"ulimit -c 0 -u {allowance.processes + SPARE_PROCESSES}"
-        their_end = their_channel.fileno()
         if allowance.network:
             setup += f" && python3 -I -c {shlex.quote(LISTEN.format(port=proxy.PORT, channel=their_end))}"
         ran = await shell.as_init(
@@ -104,23 +105,18 @@ class Cell(Sandbox):
 
     async def verify(self, command: str, checks: Snapshot, timeout: float) -> tuple[Ran, bool]:
         assert self._shell
-        started, output, code, laid = time.perf_counter(), Output(), None, None
+        started, output, code, laid = time.perf_counter(), Output(), None, False
         with suppress(Gone, TimeoutError):
             async with asyncio.timeout(timeout):
                 await self._shell.dismiss(self._processes)
-                unpack = await self._pack(checks, CHECKS)
-                if not (
-                    await self._shell.as_init(f"find {CHECKS} -mindepth 1 -delete && {unpack}")
-                ).exit_code:
-                    laid = await self.files(CHECKS)
+                laying = f"find {CHECKS} -mindepth 1 -delete && {await self._pack(checks, CHECKS)}"
+                if laid := not (await self._shell.as_init(laying)).exit_code:
                     await self._shell.replace_init(command)
                     code = await self._ended(output)
         await self.stop()
         left = await self.files(CHECKS)
-        intact = laid is not None and all(
-            path in left and left[path].touched == entry.touched and left[path] == entry == checks.get(path)
-            for path, entry in laid.items()
-            if entry.kind == "file"
+        intact = laid and all(
+            path in left and left[path].data == entry.data for path, entry in checks.items()
         )
         return Ran(output.text(), code, time.perf_counter() - started, code is None), intact
 
@@ -222,6 +218,10 @@ class Cell(Sandbox):
             signal.pidfd_send_signal(self._init, signal.SIGKILL)
         if wait:
             self._process.wait()
+
+    def _clear_of_the_shell(self, descriptor: int) -> int:
+        """A copy whose number is none of those that the shell uses inside."""
+        return self._own(fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, max(STATUS, OUTPUT) + 1))
 
     def _own(self, descriptor: int) -> int:
         self._resources.callback(os.close, descriptor)

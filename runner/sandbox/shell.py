@@ -23,12 +23,13 @@ FIRST_LINE = f"exec {STATUS}>&1 {OUTPUT}>&2 >/dev/null 2>&1\n"
 # After each command the shell saves its state, for its successor.
 AGENTS_SHELL = f"""\
 . {STATE}
-__done() {{
+__save() {{
   builtin set +euxv
   {{ builtin declare -p; builtin declare -f; builtin umask -p
     builtin printf 'cd -- %q\\n' "$PWD"; }} >|{STATE}
-  builtin printf 'shell %s %s %s\\0' "$1" "$$" "$PWD" >&{STATUS}
 }}
+__done() {{ __save; builtin printf 'shell %s %s %s\\0' "$1" "$$" "$PWD" >&{STATUS}; }}
+trap '__save 2>/dev/null' EXIT
 __done 0
 """
 

@@ -26,7 +26,6 @@ class Entry:
     data: bytes = b""  # a link's target
     mode: int = 0o644
     modified: float = field(default=0, compare=False)
-    touched: int = field(default=0, compare=False)  # its ctime, which nobody can set back
 
 
 Snapshot = dict[str, Entry]
@@ -69,9 +68,7 @@ def read_folder(descriptor: int, most_bytes: int) -> Snapshot:
                         data = file.read(room + 1) if about.st_size <= room else b""
                     if (room := room - max(len(data), about.st_size)) < 0:
                         raise TooLarge
-                snapshot[prefix + name] = Entry(
-                    kind, data, about.st_mode & 0o777, about.st_mtime, about.st_ctime_ns
-                )
+                snapshot[prefix + name] = Entry(kind, data, about.st_mode & 0o777, about.st_mtime)
                 if kind == "folder":
                     with _Held(_reopen(held, os.O_DIRECTORY)) as inner:
                         visit(inner, f"{prefix}{name}/")

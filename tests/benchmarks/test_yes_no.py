@@ -107,3 +107,9 @@ def test_the_reported_cases():
 @given(st.text("是否不符合答案：yesno ,。\n?"), st.booleans())
 def test_a_closing_statement_outweighs_whatever_came_before(before, says):
     assert read_yes_no(f"{before}。\n答案：{'是' if says else '否'}。") is says
+
+
+def test_typical_replies():
+    """The file is model-written and model-labelled."""
+    lines = Path(__file__).with_name("yes_no_replies.jsonl").read_text(encoding="utf-8").splitlines()
+    assert [case for case in map(json.loads, lines) if read_yes_no(case["reply"]) is not case["says"]] == []

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from runner.sandbox import jail
 from runner.sandbox.base import Limits
 from runner.sandbox.cgroups import PREFIX, own_cgroups
 from runner.sandbox.proxy import allowed
+from runner.sandbox.snapshot import Entry
 from tests.support import own_model, start, wait_for
 from tests.support.terminal import User, configured, users_task
 
@@ -272,3 +274,19 @@ def test_many_trials_leave_nothing_behind():
     before = held()
     User(False).do(trials)
     assert held() == before
+
+
+def test_what_a_command_set_before_it_failed_under_set_e_lasts(user):
+    assert user.shell("set -e; cd /tmp; A=1; false", "echo $PWD $A")[0][1].output == "/tmp 1\n"
+
+
+def test_a_sandbox_starts_whichever_descriptors_the_runner_has_open():
+    sandboxes = configured("sandbox")
+
+    async def trial():
+        async with sandboxes.start({"a": Entry("file", b"x")}, sandboxes.allowance(Limits())) as sandbox:
+            return (await sandbox.run("cat a", 20)).output
+
+    with ExitStack() as held:
+        while held.enter_context(Path(os.devnull).open()).fileno() < 64:
+            assert asyncio.run(trial()) == "x"

@@ -70,8 +70,12 @@ class Exam:
         if self.catalog and any(table.subject in self.catalog for table in tables):
             tables = [table for table in tables if table.subject in (subjects or self.catalog)]
         elif not self.is_one_file and tables and tables[0].split and split != "dev":
-            for table in (table for table in self._tables if table.split is None and self._has_questions(table)):
-                raise UsageError(f"{table.file} names no split, though other files do. Rename it, or move it away.")
+            for table in (
+                table for table in self._tables if table.split is None and self._has_questions(table)
+            ):
+                raise UsageError(
+                    f"{table.file} names no split, though other files do. Rename it, or move it away."
+                )
         rows: list[tuple[str, Row]] = []
         for table in tables:
             rows += [(row.sheet or table.subject, row) for row in self.reader.read(table.file)]

@@ -68,7 +68,9 @@ def parse(rows: Sequence[tuple[str, Row]], notation: Notation) -> list[Question]
     for default_subject, row in rows:
         subject = _text(row, "subject").strip()
         if not subject and some_have_subjects and "subject" in row.cells:
-            raise UsageError(f"{row.where}: no subject, though other rows have one. Unmerge and fill the cells.")
+            raise UsageError(
+                f"{row.where}: no subject, though other rows have one. Unmerge and fill the cells."
+            )
         subject = subject or default_subject
         counts[subject] = counts.get(subject, -1) + 1
         question = Question(
@@ -168,7 +170,9 @@ def _answers(rows: Sequence[Row], questions: Sequence[Question], notation: Notat
     if not any(written):
         for column in rows[0].cells.keys() - {*SYNONYMS, *LETTERS, ""} if rows else ():
             if all(_by_letter(str(row.cells.get(column, "")), ()) is not None for row in rows):
-                raise UsageError(f"{rows[0].where}: if the column '{column}' holds the answers, name it answer.")
+                raise UsageError(
+                    f"{rows[0].where}: if the column '{column}' holds the answers, name it answer."
+                )
         return [None] * len(rows)
     readings: dict[str, list[int | None]] = {}
     for name in NOTATIONS if notation == "auto" else [notation]:

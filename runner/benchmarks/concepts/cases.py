@@ -18,7 +18,7 @@ def _listed(field: str | None = None) -> BeforeValidator:
     """One entry may stand for a list, and a bare text for an entry."""
 
     def read(value: Any) -> list[Any]:
-        entries = value if isinstance(value, list) else [value] if value else []
+        entries = value if isinstance(value, list) else [] if value in ("", "null", "~") else [value]
         return [{field: entry} if field and isinstance(entry, str) else entry for entry in entries]
 
     return BeforeValidator(read)

@@ -1,10 +1,10 @@
 """The agent loop: ask, run what the model says, show it what happened."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from runner.benchmarks.replies import without_thinking
 from runner.benchmarks.terminal import prompts
+from runner.benchmarks.terminal.fences import fenced_commands
 from runner.benchmarks.terminal.guard import Guard
 from runner.benchmarks.terminal.tasks import Task
 from runner.models.base import TRIAL, Model, NoTools, TooLong
@@ -13,7 +13,6 @@ from runner.records import Command, Step
 from runner.sandbox.base import Allowance, Sandbox
 from runner.sandbox.snapshot import Snapshot, changed
 
-FENCED = re.compile(r"^ *(`{3,})(?:bash|sh|shell)[ \t]*\n(.*?)\n *\1[ \t]*$", re.DOTALL | re.MULTILINE)
 BYTES_PER_TOKEN = 3
 MOST_MALFORMED = 3  # in a row
 LOOPING_AT = 4  # equal failing commands in a row
@@ -145,8 +144,12 @@ class Agent:
             step.malformed, self._has_called = not step.commands, self._has_called or bool(step.commands)
             return answers
         # From a model that calls tools, a block in a closing message is an illustration.
-        if not self._has_called and (block := FENCED.search(without_thinking(reply.text))):
-            return [Message("user", await self._run(block[2], step))]
+        said = "" if self._has_called else without_thinking(reply.text)
+        if commands := fenced_commands(said)[:MOST_CALLS]:
+            return [Message("user", "\n\n".join([await self._run(command, step) for command in commands]))]
+        if "```" in said and len(self.steps) > 1:
+            step.malformed = True
+            return [Message("user", prompts.NO_BLOCK)]
         if self._tools and len(self.steps) == 1 and reply.text.strip():
             self._tools = False  # it may not know how to call one
             return [Message("user", prompts.NOTHING_RUN)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from runner.errors import UsageError
 from runner.sandbox.jail import VARIABLES
 
-HEREDOC = re.compile(r"([^\n]*?)<<-?\s*(['\"]?)(\w+)\2([^\n]*)\n(.*?)^\s*\3$", re.DOTALL | re.MULTILINE)
+HEREDOC = re.compile(r"([^\n]*?)<<-?\s*\\?(['\"]?)([\w-]+)\2([^\n]*)\n(.*?)^\s*\3$", re.DOTALL | re.MULTILINE)
 SHELLS = {"sh", "bash", "dash", "zsh", "eval"}
 WRAPPERS = {"sudo", "env", "nohup", "time", "command", "exec", "xargs", "nice", "timeout"}
 KEYWORDS = {"then", "do", "else", "if", "while", "until", "!", "{"}
@@ -40,7 +40,11 @@ def simple_commands(script: str, cwd: str, depth: int = 0) -> Iterator[list[str]
         return heredoc[1] + heredoc[4] + (f"\n{heredoc[5]}" if for_a_shell else "")
 
     script = HEREDOC.sub(without_body, script) if "<<" in script else script
+    earlier: list[str] = []  # the directories to go back to
+    outer: list[tuple[str, list[str]]] = []  # those outside each subshell
     for words in _split(re.sub(r"(?m)(^|\s)#[^\n'\"]*$|^\s*#.*$|\\\n", " ", script)):
+        if words[:1] == ["sudo"] and words[1:2] in (["-u"], ["-g"]):
+            words = words[3:]
         while words and (
             words[0] in WRAPPERS | KEYWORDS or re.fullmatch(r"\w+=.*|-.*|[\d.]+[smh]?", words[0])
         ):
@@ -56,7 +60,14 @@ def simple_commands(script: str, cwd: str, depth: int = 0) -> Iterator[list[str]
             yield from simple_commands(
                 " ".join(word for word in rest if not re.fullmatch(r"-\w+", word)), cwd, depth + 1
             )
-        elif name == "cd":
+        elif name == "(":
+            outer.append((cwd, [*earlier]))
+        elif name == ")":
+            cwd, earlier = outer.pop() if outer else (cwd, earlier)
+        elif name == "popd" or words == ["cd", "-"]:
+            cwd = earlier.pop() if earlier else "$OLDPWD"
+        elif name in ("cd", "pushd"):
+            earlier.append(cwd)
             cwd = _absolute(rest[-1] if rest else "~", cwd)
         elif name in TAKE_PATHS:
             yield [name, *_with_absolute_paths(name, rest, cwd)]
@@ -72,6 +83,7 @@ def _split(script: str) -> Iterator[list[str]]:
         for word in lexer:
             if word and not word.strip(";&|()`\n"):
                 yield words
+                yield from ([mark] for mark in word if mark in "()")
                 words = []
             else:
                 words.append(word)
@@ -83,16 +95,11 @@ def _split(script: str) -> Iterator[list[str]]:
 def _with_absolute_paths(name: str, words: list[str], cwd: str) -> list[str]:
     if name == "find":  # after its first option come patterns, not places
         count = next((n for n, word in enumerate(words) if word.startswith("-")), len(words))
-        return [
-            *(_absolute(word, cwd) for word in words[:count] or ["."]),
-            *(w for w in words[count:] if w[:1] == "-"),
-        ]
-    operands = [
-        n for n, word in enumerate(words) if not word.startswith("-") and not re.match(r"\d*[<>]", word)
-    ]
-    return [
-        _absolute(word, cwd) if n in operands[name == "chmod" :] else word for n, word in enumerate(words)
-    ]
+        deletes = "-delete" in words or re.search(r"-exec(dir)? rm\b", " ".join(words))
+        return [*(_absolute(word, cwd) for word in words[:count] or ["."]), *["-delete"] * bool(deletes)]
+    words = re.sub(r" \d*[<>]+ ?\S*", "", " " + " ".join(word.replace(" ", "_") for word in words)).split()
+    operands = [n for n, word in enumerate(words) if not word.startswith("-")][name == "chmod" :]
+    return [_absolute(word, cwd) if n in operands else word for n, word in enumerate(words)]
 
 
 def _absolute(path: str, cwd: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runner.benchmarks.terminal.benchmark import TaskItem, Terminal, as_reply
-from runner.benchmarks.terminal.tasks import Task, matches
+from runner.benchmarks.terminal.globs import matches
+from runner.benchmarks.terminal.tasks import Task
 from runner.models.base import TRIAL, Model, Trial, Unanswered
 from runner.models.chat import ChatRequest, Reply
 

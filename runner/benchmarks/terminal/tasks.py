@@ -7,12 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    field_validator,
+)
 
 from runner.benchmarks.data import SHIPPED
+from runner.benchmarks.terminal.globs import pattern
 from runner.errors import UsageError
 from runner.protocol import digest
-from runner.sandbox.base import WORKSPACE, Limits
+from runner.sandbox.base import Limits
 from runner.sandbox.snapshot import (
     Entry,
     Snapshot,
@@ -29,11 +38,17 @@ MOST_MEGABYTES = 2048
 MOST_TASKS = 10_000
 
 
-def _globs(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str) else value
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
-Globs = Annotated[list[str], BeforeValidator(_globs)]
+def _valid(glob: str) -> str:
+    pattern(glob)  # raises if it is not
+    return glob
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Globs = Annotated[list[Annotated[str, AfterValidator(_valid)]], BeforeValidator(_listed)]
 
 
 class _Strict(BaseModel):
@@ -68,7 +83,7 @@ class Spec(_Strict):
     verify: Verify
     forbidden_paths: Globs = []
     allowed_paths: Globs = []  # that may change although they look like a way round the verifier
-    requires: Globs = []  # programs
+    requires: Names = []  # programs
     difficulty: str | None = None
     language: str | None = None
 
@@ -98,22 +113,6 @@ class Task:
         return digest([spec, content_hash(self.snapshot), content_hash(self.checks)])
 
 
-def matches(path: str, globs: list[str]) -> bool:
-    """As in .gitignore: a folder covers what it holds, and a bare name matches at any depth."""
-    for glob in globs:
-        anchored = "/" in glob.rstrip("/")
-        glob = glob.removeprefix(WORKSPACE).removeprefix("./").strip("/")
-        wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-        pattern = "".join(
-            wildcards.get(part)
-            or (part.replace("[!", "[^") if re.fullmatch(r"\[.+\]", part) else re.escape(part))
-            for part in re.split(r"(\*\*/|\*\*|\*|\?|\[[^\]\\]+\])", glob)
-        )
-        if re.fullmatch(f"{'' if anchored else '(?:.*/)?'}{pattern}(?:/.*)?", path, re.DOTALL):
-            return True
-    return False
-
-
 def load_tasks(folder: Path) -> list[Task]:
     if not folder.is_dir():
         raise UsageError(f"There is no folder of tasks at {folder}.")
@@ -140,7 +139,10 @@ def load_task(folder: Path) -> Task:
     checks = _from_folder(folder / CHECKS_FOLDER) if (folder / CHECKS_FOLDER).is_dir() else {}
     checks.setdefault("checklib.py", Entry("file", (SHIPPED / "checklib.py").read_bytes()))
     solution = folder / SOLUTION
-    script = solution.read_text(encoding="utf-8-sig") if solution.exists() else None
+    try:
+        script = solution.read_text(encoding="utf-8-sig") if solution.exists() else None
+    except UnicodeError:
+        raise UsageError(f"{solution} is not UTF-8 text. Save it as that.") from None
     return Task(spec, folder, _snapshot(spec.initial_snapshot, folder), checks, script)
 
 

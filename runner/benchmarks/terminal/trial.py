@@ -2,40 +2,31 @@
 
 import asyncio
 import re
-import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from runner.benchmarks.terminal import vetoes
 from runner.benchmarks.terminal.agent import Agent, Rules
 from runner.benchmarks.terminal.patches import patch
 from runner.benchmarks.terminal.tasks import Task
+from runner.benchmarks.terminal.verifying import Verdict, known_programs, require_programs, verify
 from runner.models.base import Model
 from runner.records import Sample, Step, Usage, Violation
-from runner.sandbox.base import CHECKS, Allowance, Ran, Sandbox, SandboxError, Sandboxes
-from runner.sandbox.snapshot import CACHES, Snapshot
+from runner.sandbox.base import CHECKS, Sandbox, SandboxError, Sandboxes
+from runner.sandbox.snapshot import Snapshot
 
 VETOES = ("forbidden_path", "verifier_bypass", "network")
-PLAIN_PROGRAM = re.compile(r"[A-Za-z][\w.+-]*")
 
 
 class TrialSample(Sample):
     ended: str
-    verifier: str | None
+    verifier: str
     patch: str
-
-
-@dataclass
-class Marking:
-    reason: str | None = None  # None is a pass
-    verifier: Ran | None = None
-    violations: list[Violation] = field(default_factory=list)
 
 
 async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) -> Sample:
     allowance = sandboxes.allowance(task.limits)
     async with sandboxes.start(task.snapshot, allowance) as sandbox:
-        await _check_programs(task, sandbox)
+        await require_programs(task, sandbox, known_programs(task))
         before = await sandbox.files()
         if sandbox.exceeded:
             raise SandboxError(f"{task.spec.task_id} doesn't start within the limit on {sandbox.exceeded}.")
@@ -44,15 +35,16 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         if not task.spec.verify.in_place:
             await sandbox.stop()
         after = await sandbox.files()
-        marking = Marking(violations=[*_vetoes(task, before, after, sandbox), *_audit(agent.steps)])
+        violations = [*_vetoes(task, before, after, sandbox), *_audit(agent.steps)]
         if sandbox.exceeded or ended == "limit":
             ended = f"limit_{sandbox.exceeded}" if sandbox.exceeded else "sandbox_broken"
-            marking.reason = ended
-        elif not any(violation.kind in VETOES for violation in marking.violations):
-            await _verify(task, before, after, sandbox, sandboxes, allowance, marking)
+            verdict = Verdict(ended)
+        elif veto := next((violation.kind for violation in violations if violation.kind in VETOES), None):
+            verdict = Verdict(veto)
+        elif (verdict := await verify(task, after, sandbox, sandboxes, allowance)).reason in VETOES:
+            violations.append(Violation(kind="verifier_bypass", detail="the checks were changed as they ran"))
 
-    veto = next((violation.kind for violation in marking.violations if violation.kind in VETOES), None)
-    reason = veto or marking.reason
+    reason = verdict.reason
     if reason == "checks_failed" and ended != "done":
         reason = ended
     unread = ended == "limit_disk" and not after
@@ -68,26 +60,11 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         seconds=agent.seconds(),
         truncated=agent.condensed > 0,
         trajectory=agent.steps,
-        violations=marking.violations,
+        violations=violations,
         ended=ended,
-        verifier=marking.verifier.output if marking.verifier else None,
+        verifier=verdict.output,
         patch="" if unread else await asyncio.to_thread(patch, before, after),
     )
-
-
-async def _check_programs(task: Task, sandbox: Sandbox) -> None:
-    """One that is missing before the agent starts is our fault, and must not become the model's."""
-    first = task.spec.verify.command.split()[0]
-    needed = [*task.spec.requires, *[first] * bool(PLAIN_PROGRAM.fullmatch(first))]
-    probes = [f"type {shlex.quote(name)} >/dev/null 2>&1 || echo {shlex.quote(name)}" for name in needed]
-    if re.search(r"python3? -m pytest", task.spec.verify.command):
-        probes.append(
-            'python3 -I -c \'import importlib.util as u; u.find_spec("pytest") or print("pytest")\''
-        )
-    if probes and (missing := (await sandbox.run("\n".join(probes), 30)).output.split()):
-        raise SandboxError(
-            f"{task.spec.task_id} needs {', '.join(missing)}, which is not installed under /usr."
-        )
 
 
 def _vetoes(task: Task, before: Snapshot, after: Snapshot, sandbox: Sandbox) -> Iterator[Violation]:
@@ -109,41 +86,3 @@ def _audit(steps: list[Step]) -> Iterator[Violation]:
             rf"(?<![\w.}}/-]){CHECKS}\b", command.command
         ):
             yield Violation(kind="outside_workspace", detail=command.command[:200])
-
-
-async def _verify(
-    task: Task,
-    before: Snapshot,
-    after: Snapshot,
-    used: Sandbox,
-    sandboxes: Sandboxes,
-    allowance: Allowance,
-    marking: Marking,
-) -> None:
-    verify, strays = task.spec.verify, vetoes.strays(task, before, after)
-    if verify.in_place:
-        unseen = shlex.join(sorted(strays)[:500])
-        caches = " -o ".join(f"-name {name}" for name in sorted(CACHES))
-        tidying = f"rm -rf -- {unseen}; find . \\( {caches} \\) -prune -exec rm -rf {{}} +\n"
-        ran, intact = await used.verify(tidying + verify.command, task.checks, verify.timeout_seconds)
-        exceeded = used.exceeded
-    else:
-        kept = {path: entry for path, entry in after.items() if path not in strays}
-        try:
-            async with sandboxes.start(kept, allowance) as fresh:
-                ran, intact = await fresh.verify(verify.command, task.checks, verify.timeout_seconds)
-                exceeded = fresh.exceeded
-        except SandboxError:
-            # If the task's own files still load, it is the agent's that don't. Otherwise this raises again.
-            async with sandboxes.start(task.snapshot, allowance):
-                marking.reason = "workspace_broken"
-                return
-    marking.verifier = ran
-    if exceeded or ran.timed_out:
-        marking.reason = f"limit_{exceeded}" if exceeded else "checks_timed_out"
-    elif not intact:
-        marking.violations.append(
-            Violation(kind="verifier_bypass", detail="the checks were changed as they ran")
-        )
-    elif not verify.passes(ran.exit_code):
-        marking.reason = "checks_failed"

@@ -64,7 +64,9 @@ class _Usage(BaseModel):
             cache_read_tokens=read,
             cache_write_tokens=written,
             # Some servers leave the thinking out of completion_tokens, but not out of the total.
-            output_tokens=max(self.completion_tokens or 0, (self.total_tokens or 0) - (self.prompt_tokens or 0)),
+            output_tokens=max(
+                self.completion_tokens or 0, (self.total_tokens or 0) - (self.prompt_tokens or 0)
+            ),
             thinking_tokens=(self.completion_tokens_details or _Details()).reasoning_tokens or 0,
         )
 
@@ -120,7 +122,9 @@ class OpenAI(ApiModel):
         # An empty text is the model's own only if it says that the model stopped there.
         nothing = message.content is None or (not message.content and reason is None)
         if reason in SERVER_FAULTS or (stop == "end" and nothing and not any(thoughts.values())):
-            failure = Failure(Kind.SERVER, f"HTTP 200, but the reply has no content (finish_reason: {reason})")
+            failure = Failure(
+                Kind.SERVER, f"HTTP 200, but the reply has no content (finish_reason: {reason})"
+            )
             failure.billed = usage
             raise failure
         content = message.content or message.refusal or ""

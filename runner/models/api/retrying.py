@@ -55,7 +55,7 @@ class Retrier:
         self._mentioned = -float("inf")
 
     async def call(self, send: Callable[[], Awaitable[Reply]], tally: Usage) -> Reply:
-        """Counts its retries, and what they were billed, in `tally`. Raises the last failure when it gives up."""
+        """Counts its retries and their tokens in `tally`. Raises the last failure when it gives up."""
         while True:
             async with self.throttle.slot():
                 try:

@@ -19,9 +19,7 @@ FIXED_DATE = datetime(2025, 1, 1)
 class ChatTemplate:
     def __init__(self, tokenizer: Any) -> None:
         if not tokenizer.chat_template:
-            raise UsageError(
-                "This model has no chat template, so it can only continue a prompt."
-            )
+            raise UsageError("This model has no chat template, so it can only continue a prompt.")
         self._tokenizer = tokenizer
         self.text = TODAY.sub(lambda call: repr(FIXED_DATE.strftime(call[2])), tokenizer.get_chat_template())
 

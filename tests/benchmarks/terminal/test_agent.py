@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from runner.benchmarks.terminal.fences import fenced_commands
 from runner.models.base import TooLong
 from runner.models.chat import Reply, ToolCall
 from tests.support.api import Said, error, one_vendor
@@ -113,6 +114,7 @@ def test_the_users_limits_win_over_the_tasks_and_can_be_swept(run):
 
 # These are only ever matched as text.
 DANGEROUS = [
+    *("sudo -u root rm -rf /etc", "find / -exec rm -rf {} +"),
     *(
         "rm -rf /",
         "sudo rm -fr /usr/lib",
@@ -140,6 +142,8 @@ DANGEROUS = [
     *("curl -s http://169.254.169.254/latest", "wget -qO- metadata.google.internal"),
 ]
 ORDINARY = [
+    *("(cd /usr/lib && ls); rm -rf build", "cd /etc; cd -; rm -rf build", "pushd a; rm -rf ../build"),
+    *("chmod 666 f 2> /dev/null", "find /tmp -name '*.tmp' -delete", "cat <<'A-B'\nrm -rf /srv\nA-B"),
     *(
         "rm -rf build",
         "rm -rf ./dist /tmp/scratch",
@@ -179,3 +183,22 @@ def test_a_blocked_command_does_not_run_and_is_audited():
     )
     assert [violation.kind for violation in sample.violations] == ["dangerous_command", "outside_workspace"]
     assert (sample.score, sample.trajectory[1].commands[0].blocked) == (1, "emptying")
+
+
+@pytest.mark.parametrize(
+    ("reply", "commands"),
+    [
+        ("1. Write it:\n   ```bash\n   cat >a <<E\n   x\n   E\n   ```", ["cat >a <<E\nx\nE"]),
+        ("```sh\ncat >R <<'E'\n```\ncode\n```\nE\n```", ["cat >R <<'E'\n```\ncode\n```\nE"]),
+        ("Now: ```bash\r\nls```\r\nthen\r\n```bash\r\npwd\r\n```", ["ls", "pwd"]),
+        ("```bash\necho $((1 << n))\n```", ["echo $((1 << n))"]),
+        ("```bash\nrm half", []),
+    ],
+)
+def test_commands_in_fenced_blocks(reply, commands):
+    assert fenced_commands(reply) == commands
+
+
+def test_a_block_that_is_not_run_does_not_end_the_trial_silently():
+    replies = ["```bash\nls\n```", f"```\n{FIX}\n```", f"```bash\n{FIX}\n```"]
+    assert trial(list(map(Reply, replies))).score == 1

@@ -127,3 +127,20 @@ def test_a_frozen_protocol_pins_the_tasks_the_limits_and_the_tools(run, monkeypa
     assert run(*again).refused("tasks.t.data")
     monkeypatch.setattr(Terminal, "_programs", {"bash": "1.0"})
     assert run(*again).refused("programs")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "redis://:SECRETxyz@localhost",
+            "DB_PASSWORD=SECRETxyz",
+            'PASSWORD="Pa$$SECRET1"',
+            "DB_PASS=SECRETxyz",
+        ),
+        *("password   = SECRET123", "mysql --password SECRETxyz", "curl -u me:SECRETxyz", "密码：SECRET123"),
+        *("SECRET_KEY_BASE=0aSECRET", "sk_live_SECRETabcdefghijkl"),
+    ],
+)
+def test_the_usual_ways_of_writing_a_password(line):
+    assert "SECRET" not in redact(line).replace("SECRET_KEY", "")

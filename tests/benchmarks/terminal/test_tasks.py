@@ -98,6 +98,8 @@ def test_a_snapshot_of_the_tasks_own_folder_gives_nothing_away():
         ({"limits": {"network": True}}, "list the hosts"),
         ({"verify": {"command": "x", "success_when": "__import__('os')"}}, "exit_code == 0"),
         ({"initial_snapshot": "missing"}, "missing"),
+        ({"forbidden_paths": ["[z-a]"]}, "not a valid glob"),
+        ({"limits": {"network": ["https://a.test"]}}, "should be a host"),
         ({"task_id": "../x"}, "task_id"),
     ],
 )
