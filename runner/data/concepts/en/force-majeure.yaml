@@ -27,8 +27,8 @@ negatives:
 near_positives:
   - text: "A grower signs on 1 May to deliver his own field's crop in June. The valley's first-ever flood, first predicted on 3 May, drowns it on 20 May despite every possible defence."
     why: "Foreseeability is judged at signing, before any forecast."
-  - text: "A seller has a unique violin ready, but it is still in her shop when a freak gas-main blast from the street destroys it on 9 June. Her contract set delivery for 10 June at the latest."
-    why: "The outside event struck before she was late."
+  - text: "A unique violin is still in its seller's well-protected vault when a freak gas-main blast from the street destroys it on 9 June, so she never delivers it. Her contract required delivery on 10 June, neither earlier nor later."
+    why: "The outside event struck before delivery was due or allowed, and no substitute exists."
   - text: "A wholly unexpected tornado destroys a merchant's sturdy barn and all his wheat before delivery day, so he delivers none. Wheat is plentiful nearby, and the contract was for the particular lot stored in that barn."
     why: "The specific lot is gone and other wheat would not be performance."
   - text: "On the one day a crew is hired to paint a shopfront, police seal the street, and the crew does no work. The cause is a wartime bomb, unknown to anyone, dug up by strangers."
@@ -36,8 +36,8 @@ near_positives:
 near_negatives:
   - text: "A grower signs on 10 May to deliver his own field's crop in June. The valley's first-ever flood, widely predicted since 3 May, drowns it on 20 May despite every possible defence."
     why: "The flood was already predicted at signing."
-  - text: "A seller has a unique violin ready, but it is still in her shop when a freak gas-main blast from the street destroys it on 9 June. Her contract set delivery for 8 June at the latest."
-    why: "She was already in breach when the blast occurred."
+  - text: "A unique violin is still in its seller's well-protected vault when a freak gas-main blast from the street destroys it on 9 June, so she never delivers it. Her contract required delivery on 8 June, neither earlier nor later."
+    why: "She had missed the delivery date, so was already in breach when the blast occurred."
   - text: "A wholly unexpected tornado destroys a merchant's sturdy barn and all his wheat before delivery day, so he delivers none. Wheat is plentiful nearby, and the contract was for ordinary wheat of any origin."
     why: "He could buy replacement wheat and perform."
   - text: "On the one day a crew is hired to paint a shopfront, police seal the street, and the crew does no work. The cause is a drum of solvent, unknown to the client, dumped by the crew."

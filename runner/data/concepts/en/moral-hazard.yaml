@@ -25,8 +25,8 @@ negatives:
   - text: "A warehouse installs sprinklers after an insurer agrees to absorb fire damage for a fixed fee, since the deal frees up its emergency cash. The insurer never learns of the improvement."
     why: "Cover leads to more care rather than less."
 near_positives:
-  - text: "Believing that her employer pays for broken laptops, Su starts carrying hers without a case, unseen by anyone at work. The policy says just that, and the laptop never gets a scratch."
-    why: "Protection causes hidden carelessness; no loss is needed."
+  - text: "Su knows that her employer pays for broken laptops, and starts carrying hers without its case, unseen by anyone at work; it never gets a scratch. If repairs came out of her own pocket, she would have kept using the case."
+    why: "She would take more care without the protection, and the employer cannot see it; no loss is needed."
   - text: "Because he is now insured, a skipper starts sailing in storms and reports each trip honestly. By law the insurer must hold his premium fixed and pay his claims, whatever extra damage it expects."
     why: "The conduct is visible, but the insurer cannot charge for it."
   - text: "The week his aunt promises to pay any repair bills, Leo starts parking in a tight alley, which she will never know. It is the promise that tips him into giving up the garage."
@@ -34,8 +34,8 @@ near_positives:
   - text: "A potter learns that a guild will refund 30% of any batch that cracks. Firing in private, she responds by cutting her three safety checks per batch to two."
     why: "Even partial cover has caused less, unobserved care."
 near_negatives:
-  - text: "Believing that she herself pays for broken laptops, Su starts carrying hers without a case, unseen by anyone at work. The policy says just that, and the laptop never gets a scratch."
-    why: "She expects to bear the loss herself."
+  - text: "Su knows that her employer pays for broken laptops, and starts carrying hers without its case, unseen by anyone at work; it never gets a scratch. If repairs came out of her own pocket, she would have dropped the case just the same."
+    why: "She would act the same without the protection, so it is not the cause."
   - text: "Because he is now insured, a skipper starts sailing in storms and reports each trip honestly. By law the insurer must pay his claims, and it bills him for whatever extra damage it expects."
     why: "The conduct is both observed and fully charged for."
   - text: "The week his aunt promises to pay any repair bills, Leo starts parking in a tight alley, which she will never know. It is the garage's demolition that moves him, promise or otherwise."

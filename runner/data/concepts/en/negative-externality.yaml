@@ -25,8 +25,8 @@ negatives:
   - text: "A chain of cafés doubles its orders for vanilla. Home bakers who were never consulted or paid now spend more all summer on the same pods."
     why: "The cost operates through a market price."
 near_positives:
-  - text: "A new hotel costs the guesthouse next door a fifth of its income, without asking or paying it. The sole cause is that the hotel's tall tower leaves the guesthouse pool in shadow."
-    why: "Blocking sunlight is a direct, unpaid effect on property."
+  - text: "A new hotel leaves the owner of the guesthouse next door worse off, without asking or paying her. Its sole effect on anyone besides its willing guests is that its tall tower puts her own bedroom in the shade, leaving her cold all winter."
+    why: "Lost sunlight and warmth are a direct, unpaid cost to her comfort."
   - text: "A licensed kiln's soot does $900 of damage a year to its one unwilling neighbour and harms nobody else. Each year the owner sends a $900 cheque to the tennis club he belongs to."
     why: "The payment is unrelated, so the neighbour's cost stays unpaid."
   - text: "Nia drives her electric car onto a toll-free road to volunteer at a hospital. Her one effect on other people there is to delay each queuing stranger by a second."
@@ -34,8 +34,8 @@ near_positives:
   - text: "A sculptor's hammering gives one person headaches, for which he pays nothing. She is a tenant next door who signed up for her flat before the studio existed and has always opposed it."
     why: "Her lease is no agreement to his activity, and her harm is unpaid."
 near_negatives:
-  - text: "A new hotel costs the guesthouse next door a fifth of its income, without asking or paying it. The sole cause is that the hotel's sunny pool puts the guesthouse in the shade in reviews."
-    why: "The loss comes from competing for guests."
+  - text: "A new hotel leaves the owner of the guesthouse next door worse off, without asking or paying her. Its sole effect on anyone besides its willing guests is that its low rates put her own offer in the shade, leaving her rooms empty all winter."
+    why: "The loss comes wholly from competing for guests."
   - text: "A licensed kiln's soot does $900 of damage a year to its one unwilling neighbour and harms nobody else. Each year the owner sends a $900 cheque to the house it lands on."
     why: "The actor compensates the whole cost."
   - text: "Nia drives her electric car onto a toll road, paying the full value of any delay she causes, to volunteer at a hospital. Her one effect on others is to delay each queuing stranger by a second."

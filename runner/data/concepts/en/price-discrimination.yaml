@@ -29,8 +29,8 @@ near_positives:
     why: "An offer open to all sorts buyers by price sensitivity."
   - text: "A stall sells a first cup of juice for $5 and a second for $3. The owner chose the gap to match how much less thirsty people are by then."
     why: "Units are priced by declining willingness to pay."
-  - text: "A maker sells one cream in two jars, at $6 and $26, so that luxury shoppers have a dearer one to pick. The gold jar costs it 20 cents more to produce and ship than the white one."
-    why: "A trivial cost gap cannot explain a price gap aimed at keen spenders."
+  - text: "A maker sells the very same jar of cream for $6 in a poor town and $26 in a rich one. Serving the rich town takes 20 cents more per jar, all told, which it passes on; any gap beyond that is there to get more out of keen spenders."
+    why: "The goods are identical, and all but 20 cents of the gap is aimed at keen spenders."
   - text: "A tutor knows that poor families would walk away at $60 a lesson and rich ones would stay. To earn the most, she lists $60 and grants a $25 scholarship to each pupil whose family is poor."
     why: "The scholarship creates different net prices for the same lesson."
 near_negatives:
@@ -38,8 +38,8 @@ near_negatives:
     why: "The discount equals the cost saved."
   - text: "A stall sells a first cup of juice for $5 and a second for $3. The owner chose the gap to match how much less he spends by refilling the same souvenir cup."
     why: "The gap reflects the cost of the cup."
-  - text: "A maker sells one cream in two jars, at $6 and $26, so that luxury shoppers have a dearer one to pick. The gold jar costs it 20 dollars more to produce and ship than the white one."
-    why: "Cost explains the entire price gap."
+  - text: "A maker sells the very same jar of cream for $6 in a poor town and $26 in a rich one. Serving the rich town takes 20 dollars more per jar, all told, which it passes on; any gap beyond that is there to get more out of keen spenders."
+    why: "Cost explains the entire $20 gap, leaving nothing beyond it."
   - text: "A tutor knows that poor families would walk away at $60 a lesson and rich ones would stay. To earn the most, she lists $60 and grants a $25 scholarship to each pupil, rich or poor."
     why: "Everyone pays the same net price."
 transfer_question:

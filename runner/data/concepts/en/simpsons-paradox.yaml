@@ -27,8 +27,8 @@ negatives:
 near_positives:
   - text: "In a two-game season, Ana made 1 of 1 shots and then 3 of 9. Bea made 7 of 8 and then 3 of 10; the coach compares accuracy per game and for the season."
     why: "Ana leads in both games, yet trails 4/10 to 10/18 for the season."
-  - text: "A club has a junior and a senior squad. After one runner moves between them, with no one's time changing, both squads' mean times drop; a new recruit then joins, leaving both means below their original values and the club's mean above its original value."
-    why: "Both squad means fell while the pooled mean rose."
+  - text: "In one race, club A's 6 juniors average 60 seconds and its 2 seniors 40. Club B's 2 juniors average 70 seconds and its 6 seniors 46; a coach compares the clubs' mean times by age group and over all eight runners each."
+    why: "A's mean is lower in both groups (60 < 70, 40 < 46) but higher pooled (55 > 52)."
   - text: "Line X spoils 1 of 10 cups and 15 of 30 vases. Line Y spoils 6 of 30 cups and 6 of 10 vases; an inspector compares spoilage rates by product and overall."
     why: "X is lower for both products, yet higher overall, 16/40 to 12/40."
   - text: "A site's visitors each use a phone or a laptop. Page A earns more per visitor than page B on phones and on laptops, but over both devices page B earns more for each visitor it receives."
@@ -36,8 +36,8 @@ near_positives:
 near_negatives:
   - text: "In a two-game season, Ana made 1 of 1 shots and then 3 of 9. Bea made 7 of 8 and then 3 of 6; the coach compares accuracy per game and for the season."
     why: "Bea leads game two, 50% to 33%, so the games disagree."
-  - text: "A club has a junior and a senior squad. After one runner moves between them, with no one's time changing, both squads' mean times drop; a new recruit then joins, leaving both means below their original values and the club's mean exactly equal to its original value."
-    why: "The pooled mean is unchanged, which is no strict reversal."
+  - text: "In one race, club A's 6 juniors average 60 seconds and its 2 seniors 40. Club B's 2 juniors average 70 seconds and its 6 seniors 50; a coach compares the clubs' mean times by age group and over all eight runners each."
+    why: "A's mean is lower in both groups, but the pooled means tie at 55, which is no strict reversal."
   - text: "Line X spoils 1 of 10 cups and 15 of 30 vases. Line Y spoils 6 of 30 cups and 10 of 10 vases; an inspector compares spoilage rates by product and overall."
     why: "X is lower for both products, and the overall rates tie at 16/40."
   - text: "A site's visitors each use a phone or a laptop. Page A earns more per visitor than page B on phones and on laptops, but over both devices page B earns more in total dollars."

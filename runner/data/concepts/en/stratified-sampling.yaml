@@ -31,8 +31,8 @@ near_positives:
     why: "Both colours get a random draw, however disproportionate."
   - text: "A club with members of all ages from 18 to 70 wants their views. It draws 25 names by lot from those under 40 and 25 from those aged 40 and over."
     why: "The two bands cover everyone without overlap."
-  - text: "A librarian shuffles the cards for all her books into one deck. She deals out the whole deck into fiction and non-fiction piles, then checks the top 10 books of each pile."
-    why: "The deck is partitioned first, and the shuffle makes each pile's top ten an independent random sample."
+  - text: "A librarian has one card for each of her books. She deals all the cards into fiction and non-fiction piles, shuffles each pile, takes the top 10 of each, and checks the books on those 20 cards."
+    why: "All the cards are divided first, and each pile then gets its own shuffle and draw."
 near_negatives:
   - text: "To study a 12-carriage train's passengers, all seated, a researcher rolls dice in each of three carriages to pick 2 of its occupants at random."
     why: "Nine carriages are never sampled."
@@ -40,7 +40,7 @@ near_negatives:
     why: "Choosing the biggest is not random."
   - text: "A club with members of all ages from 18 to 70 wants their views. It draws 25 names by lot from those under 40 and 25 from those aged 30 or over."
     why: "Members in their thirties fall in both groups."
-  - text: "A librarian shuffles the cards for all her books into one deck. She deals out the top 20 into fiction and non-fiction piles, then checks every one of the books in each pile."
+  - text: "A librarian has one card for each of her books. She shuffles all the cards, takes the top 20, deals them into fiction and non-fiction piles of 10 each, and checks the books on those 20 cards."
     why: "One draw of twenty is grouped afterwards."
 transfer_question:
   - question: "A cathedral has 9,000 roof tiles on sheltered slopes, 900 on windward slopes and 100 around the chimneys. There is money to test 150. Plan how to estimate the total number cracked."

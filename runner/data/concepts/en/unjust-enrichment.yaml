@@ -31,8 +31,8 @@ near_positives:
     why: "The order has fallen and no debt remains to support the payment."
   - text: "Noor means to give an orphanage 50 dollars but types in 500 by accident. The orphanage, suspecting nothing, keeps it all."
     why: "The intended gift covers 50 only; innocence is irrelevant to the other 450."
-  - text: "Omar owes Pia 300 dollars, due today, and by a slip sends it to Quin, whom he has repaid in full. Quin refuses to return it."
-    why: "The debt is owed to Pia, so Quin has no ground."
+  - text: "Omar owes Pia 300 dollars and Quin 200 in all, both overdue. Misremembering the amounts, he sends Quin 300 purely to repay Quin's loan, and Quin keeps it all."
+    why: "The debt to Quin covers just 200, so the other 100 has no ground."
 near_negatives:
   - text: "Kim pays a lender 500 dollars, unaware that the deadline for suing on this unpaid loan of hers had passed. The lender keeps the money."
     why: "A debt too old to sue on is still a ground."
@@ -40,8 +40,8 @@ near_negatives:
     why: "The standing order is a legal ground."
   - text: "Noor means to give an orphanage 500 dollars but types 50 by accident. The orphanage, suspecting nothing, keeps it all."
     why: "Despite the slip, the whole sum received is within the intended gift."
-  - text: "Omar owes Pia 300 dollars, due today, and by a slip sends it to Quin, to whom 400 is overdue from him. Quin refuses to return it."
-    why: "A real debt to Quin covers the whole sum."
+  - text: "Omar owes Pia 300 dollars and Quin 400 in all, both overdue. Misremembering the amounts, he sends Quin 300 purely to repay Quin's loan, and Quin keeps it all."
+    why: "He meant to repay Quin, and a real debt to Quin covers the whole sum."
 transfer_question:
   - question: "In an online game, a bug sent 40 players the gold from other players' auction sales. In the same week, others profited from ordinary trades and from a publicised giveaway. Nobody cheated. As community manager, how do you handle the week's gains?"
     criteria:
