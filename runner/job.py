@@ -50,17 +50,8 @@ class Command:
         result, key = experiment.result, work_key(experiment.result)
         if self.sweep:
             # A swept concurrency changes no answer, but its timings are what the user is after.
-            model = experiment.config["model"]
-            key = digest(
-                [
-                    key,
-                    [
-                        model.get(swept.removeprefix("model."))
-                        for swept in self.swept_keys
-                        if swept.startswith("model.")
-                    ],
-                ]
-            )
+            settings = [name.partition(".")[2] for name in self.swept_keys if name.startswith("model.")]
+            key = digest([key, *map(experiment.config["model"].get, settings)])
             outcome.same_as = self.sweep.claim(key, outcome.label)
             if outcome.same_as is not None:
                 return

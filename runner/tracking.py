@@ -165,8 +165,9 @@ class Mirror:
             if run is None:
                 run = self.client.create_run(experiment, child.info.start_time, SOURCE, sweep.state().name)
                 self._link(link, run)
-        if run.info.status != "RUNNING":
-            self.client.update_run(run.info.run_id, status="RUNNING")
+        status = STATUS[sweep.state().status] if sweep.is_over() else "RUNNING"
+        if run.info.status != status:
+            self.client.update_run(run.info.run_id, status=status)
         return str(run.info.run_id)
 
     def _experiment(self, name: str) -> str:

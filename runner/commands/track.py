@@ -12,17 +12,15 @@ def main(argv: list[str]) -> int:
     parser.add_argument("runs", nargs="*", metavar="RUN", help="by default, all that MLflow lacks")
     options = parser.parse_args(argv)
     named = [RunFolder.find(run, options.outputs) for run in options.runs]
-    runs = [(folder, folder.result()) for folder in named] or [
-        (folder, result)
+    folders = named or [
+        folder
         for folder, result in readable_results(RunFolder.all_in(options.outputs))
         if folder.link().get("shows") != result.status
     ]
     tracker = Tracker(options.outputs)
-    for folder, result in runs:
+    for folder in folders:
         tracker.sync(folder.path)
-        if result.sweep and (sweep := options.outputs / "sweeps" / result.sweep).exists():
-            tracker.follow_sweep(sweep)
     if problems := tracker.close():
         raise RunError(f"MLflow tracking failed: {problems[0]}")
-    terminal.say(f"Runs sent to MLflow: {len(runs)}.")
+    terminal.say(f"Runs sent to MLflow: {len(folders)}.")
     return Exit.DONE

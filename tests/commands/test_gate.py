@@ -103,6 +103,7 @@ def test_other_protocols_and_unfinished_runs_do_not_pass(run, gated):
 def test_the_outcome_is_tagged_in_mlflow():
     good, bad = (folder.link()["run_id"] for folder in cli("model=oracle,noop", "-m").folders)
     assert cli("gate", bad, good).code == 1
+    assert {run.info.status for run in tracked_runs()} == {"FINISHED"}
     tags = {run.info.run_id: run.data.tags for run in tracked_runs()}
     assert (tags[bad]["gate"], tags[bad]["gate.baseline"], "gate" in tags[good]) == ("fail", good, False)
 
