@@ -14,7 +14,7 @@ esac
 POOL = """
 echo + >> events
 if [[ $1 == first ]]; then
-    for ((i = 0; i < 150; i++)); do [[ -e last.done ]] && break; sleep 0.02; done
+    for ((i = 0; i < 150; i++)); do [[ -e last.done ]] && break; sleep 0.1; done
     [[ -e last.done ]] || echo starved
 else
     sleep 0.05
