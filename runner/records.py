@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -133,6 +134,12 @@ class Design(BaseModel):
     headlines: list[str]  # the first is the benchmark's official score
     independent: list[str] = []  # scores that stand even if items outside them are errors
     grid: dict[str, dict[str, str]] = {}  # roll-ups that make a table: by row, then by column
+
+    def families(self) -> dict[str, int]:
+        """For each roll-up, how many of its kind there are: 52 for a subject, 1 for a headline."""
+        kinds = {key: "".join(key.partition("/")[:2]) for key in self.rollups}
+        counts = Counter(kinds.values())
+        return {key: counts[kind] for key, kind in kinds.items()}
 
     def size(self) -> int:
         return sum(len(cell.items) for cell in self.cells.values())

@@ -113,12 +113,12 @@ def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1
         measure: [item_scores(run.samples, measure) for run in (first, second)]
         for measure in {rollup.measure for rollup in design.rollups.values()}
     }
-    families = Counter(key.partition("/")[0] for key in design.rollups)
+    families = design.families()
     gaps = {
         key: found
         for key, rollup in design.rollups.items()
         for ours, theirs in [by_measure[rollup.measure]]
-        if (found := gap(ours, theirs, design, rollup, families[key.partition("/")[0]] * opponents))
+        if (found := gap(ours, theirs, design, rollup, families[key] * opponents))
     }
     gained = [item for item in items if scores[0][item] > scores[1][item]]
     lost = [item for item in items if scores[0][item] < scores[1][item]]

@@ -70,13 +70,12 @@ def show_run(result: Result) -> None:
     say(f"\n{result.name}", "bold")
     say(", ".join(filter(None, facts)))
 
-    keys = [key for key in design.rollups if key in result.intervals]
-    kinds = [key.partition("/")[0] for key in keys]
     headline = design.rollups[design.headlines[0]]
     shown = [
         key
-        for key, kind in zip(keys, kinds, strict=True)
-        if kinds.count(kind) <= MOST_SUBJECTS and (key in design.headlines or design.rollups[key] != headline)
+        for key, family in design.families().items()
+        if key in result.intervals and family <= MOST_SUBJECTS
+        if key in design.headlines or design.rollups[key] != headline
     ]
     sizes = {key: sum(len(design.cells[cell].items) for cell in design.rollups[key].weights) for key in shown}
     if shown:

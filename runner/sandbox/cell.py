@@ -14,7 +14,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from runner.sandbox import jail, proxy
+from runner.sandbox import jail, linux, proxy
 from runner.sandbox.base import CHECKS, WORKSPACE, Allowance, Ran, Sandbox, SandboxError
 from runner.sandbox.cgroups import Cgroup
 from runner.sandbox.processes import Processes
@@ -45,11 +45,11 @@ class Cell(Sandbox):
             resources.callback(cgroup.remove)
             cgroup.create(allowance)
             cgroup.allow_memory((allowance.memory_mb + allowance.disk_mb) << 20)  # until the files are in
-        self._parcel = self._clear_of_the_shell(self._own(os.memfd_create("parcel")))
+        self._parcel = self._clear_of_the_shell(self._own(linux.memory_file()))
         channel, their_channel = map(resources.enter_context, socket.socketpair())
         their_end = self._clear_of_the_shell(their_channel.fileno())
         shell, pid = await self._spawn(hidden, cgroup, their_end)
-        self._init = self._own(os.pidfd_open(pid))
+        self._init = self._own(linux.process_handle(pid))
         self.alive = True
         resources.callback(self._kill)
 
@@ -148,7 +148,7 @@ class Cell(Sandbox):
             control, status, output, info = (pipe(inward) for inward in (True, False, False, False))
             files: dict[str, int] = {}
             for path, text in jail.OWN_FILES.items():
-                theirs.callback(os.close, files.setdefault(path, os.memfd_create("etc")))
+                theirs.callback(os.close, files.setdefault(path, linux.memory_file()))
                 os.pwrite(files[path], text.encode(), 0)
             bwrap, entrances = shutil.which("bwrap") or "bwrap", cgroup.entrances() if cgroup else []
             # From the event loop's thread, since the sandbox dies with the thread that starts it.
@@ -191,7 +191,7 @@ class Cell(Sandbox):
         assert self._shell
         if self._process.poll() is None:
             with self._shell.collecting(output):
-                await ready(self._own(os.pidfd_open(self._process.pid)))
+                await ready(self._own(linux.process_handle(self._process.pid)))
         return self._process.wait()
 
     async def _watch(self) -> None:
@@ -215,7 +215,7 @@ class Cell(Sandbox):
         """The kernel ends every process of the sandbox with its first."""
         self.alive = False
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._init, signal.SIGKILL)
+            linux.send_signal(self._init, signal.SIGKILL)
         if wait:
             self._process.wait()
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from runner.sandbox import linux
+
 
 @dataclass(frozen=True)
 class Process:
@@ -41,7 +43,7 @@ class Processes:
             with suppress(ProcessLookupError, FileNotFoundError):
                 handle = os.open(str(pid), os.O_DIRECTORY, dir_fd=self._proc)
                 try:
-                    signal.pidfd_send_signal(handle, number)
+                    linux.send_signal(handle, number)
                 finally:
                     os.close(handle)
 

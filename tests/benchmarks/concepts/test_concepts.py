@@ -102,6 +102,7 @@ def test_without_a_judge(run):
         "letter",
         True,
     )
+    assert [line.split()[0] for line in ran.out.splitlines() if "100.0%" in line] == ["grasp", "boundary"]
 
 
 def test_an_unreadable_verdict_is_an_error_and_not_a_0(run):
@@ -188,6 +189,9 @@ def test_freeze_compare_gate_and_mlflow_need_nothing_of_their_own(run):
     perfect, yes = (folder.path for folder in cli("protocol=p", "model=oracle,Says", "-m").folders)
     found = json.loads(run("compare", perfect, yes, "--json").out)
     assert (found["metric"], found["verdict"], found["difference"]) == ("cri", "ahead", pytest.approx(0.3))
+    assert found["groups"]["grasp"]["corrected_interval"] == pytest.approx(
+        found["groups"]["grasp"]["interval"]
+    )
     assert cli("gate", yes, perfect).code == 1
     assert [tracked.data.metrics.get("cri") for tracked in tracked_runs()] == [None, 1, pytest.approx(0.7)]
 
