@@ -60,10 +60,11 @@ def check_seals(document: Mapping[str, Any], where: str) -> None:
 
 
 def pin_model(config: dict[str, Any]) -> None:
-    """Give the model the protocol's temperature and reply limit, if it takes them."""
-    for key, value in (config.get("protocol") or {}).get("model", {}).items():
-        if key in config["model"]:
-            config["model"][key] = value
+    """Give the model the protocol's dtype, temperature and reply limit, if it takes them."""
+    if config.get("protocol"):
+        for key, value in {"dtype": config["dtype"], **config["protocol"]["model"]}.items():
+            if key in config["model"]:
+                config["model"][key] = value
 
 
 def verify(config: Mapping[str, Any], protocol: dict[str, Any]) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from runner.analysis.estimates import CONFIDENCE, Estimate, estimate, item_scores
 from runner.errors import Stopped, UsageError, some
 from runner.protocol import differences
-from runner.records import Design, Rollup, Run
+from runner.records import Design, Result, Rollup, Run
 
 Verdict = Literal["ahead", "behind", "indistinguishable"]
 Kind = Literal["models", "calibration", "ablation", "confounded"]
@@ -81,7 +81,7 @@ def gap(
 def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1) -> Comparison:
     """Refuses what would be unfair, unless told to insist; then it says so."""
     protocols = differences(first.result.protocol, second.result.protocol)
-    same_model = first.result.model.weights() == second.result.model.weights()
+    same_model = _who(first.result) == _who(second.result)
     kinds: tuple[Kind, Kind] = ("confounded", "ablation") if protocols else ("models", "calibration")
     kind, caveats = kinds[same_model], []
     if kind == "confounded":
@@ -153,7 +153,7 @@ def _circumstances(run: Run) -> dict[str, Any]:
     result = run.result
     return {
         "model": {"name": result.model.name} | result.model.identity,
-        "answered_by": sorted(result.usage.get("model", {})) if result.model.paid else None,
+        "answered_by": _answered_by(result),
         "frozen": result.frozen,
         "repeats": result.repeats,
         "truncated_samples": sum(sample.truncated for sample in run.samples),
@@ -182,3 +182,12 @@ def _shared_design(first: Run, second: Run, scored: set[str], by_id_alone: bool)
     if base.headlines[0] not in rollups:
         raise UsageError("These runs have no scored questions in common, so there is nothing to pair.")
     return Design(cells=cells, rollups=rollups, headlines=[key for key in base.headlines if key in rollups])
+
+
+def _who(result: Result) -> list[Any]:
+    """One name at one endpoint may serve another checkpoint tomorrow."""
+    return [*result.model.weights(), _answered_by(result)]
+
+
+def _answered_by(result: Result) -> list[str] | None:
+    return sorted(result.usage.get("model", {})) if result.model.paid else None

@@ -78,6 +78,10 @@ class Benchmark(Protocol):
         """Each item's question and options, for `contamination`."""
         return {}
 
+    def cells_with_texts(self) -> dict[str, Cell]:
+        """The cells that a search for `texts` covers."""
+        return self.design().cells
+
     def environment(self) -> dict[str, Any]:
         return {}
 

@@ -11,7 +11,7 @@ from runner.commands.arguments import parser_for
 from runner.config.arguments import tidy
 from runner.config.building import build, resolve
 from runner.config.checking import check, compose_one
-from runner.contamination.corpus import find_files
+from runner.contamination.corpus import can_be_cleaned, find_files
 from runner.contamination.matching import Index
 from runner.contamination.scan import cores, scan
 from runner.errors import Exit, UsageError, some
@@ -49,7 +49,7 @@ def main(argv: list[str]) -> int:
         documents=0,
         matching_documents=0,
         suspects={},
-        cells=benchmark.design().cells,
+        cells=benchmark.cells_with_texts(),
     )
     started = time.perf_counter()
     with progress("files", len(files)) as advance:
@@ -85,16 +85,8 @@ def main(argv: list[str]) -> int:
 
 
 def _benchmark(words: list[str]) -> Benchmark:
-    checked = check(tidy(words))
     # A protocol's axes don't change which questions there are, so their first values will do.
-    config = resolve(
-        compose_one(
-            [
-                type(o).of(o.key, o.values()[:1]) if o.key in checked.swept_keys else o
-                for o in checked.overrides
-            ]
-        )
-    )
+    config = resolve(compose_one(check(tidy(words)).first_job()))
     if "shots" in config["benchmark"]:
         config["benchmark"]["shots"] = 0
     benchmark: Benchmark = build(config["benchmark"], "benchmark")
@@ -105,6 +97,8 @@ def _benchmark(words: list[str]) -> Benchmark:
 
 
 def _check_targets(files: dict[Path, Path], clean: Path) -> None:
+    if tables := [str(file) for file in files if not can_be_cleaned(file)]:
+        raise UsageError(f"--clean can't drop whole rows from {some(tables)}. Convert CSV to JSONL first.")
     if taken := [str(clean / name) for name in files.values() if (clean / name).exists()]:
         raise UsageError(f"--clean would overwrite {some(taken)}. Choose an empty folder.")
     if twice := [str(name) for name, count in Counter(files.values()).items() if count > 1]:

@@ -20,7 +20,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for a run: model=…")
     arguments = tidy(parser.parse_args(argv).overrides)
     checked = check(arguments)
-    config = resolve(compose_one(checked.overrides))
+    config = resolve(compose_one(checked.first_job()))
     model: Model = build(config["model"], "model")
 
     tracker = Tracker(checked.outputs)

@@ -119,7 +119,8 @@ def _settings(config: dict[str, Any], settled: dict[str, Any]) -> dict[str, Any]
     top = {key: benchmark.get(key, config[key]) for key in TOP_LEVEL}
     top |= {group: benchmark.get(group) for group in (*PARTS, "judge")}
     if judge := top["judge"]:
-        judge |= {"dtype": "${dtype}"} if judge.get("dtype") == "auto" else {}
+        dtype = build(config["judge"], "judge").settled().get("dtype")
+        judge |= {"dtype": dtype} if dtype else {}
         judge |= {"name": "???"} if Path(judge.get("name", "?")).is_dir() else {}  # a path on this machine
     # These follow the top level, where an axis sets them.
     for part in filter(None, (benchmark, top["fewshot"])):

@@ -38,7 +38,7 @@ def main(argv: list[str]) -> int:
     if checked.multirun and not arguments.multirun and not ONLY_INFORMING & set(arguments.flags):
         arguments.flags.append("-m")  # the protocol declares a sweep
     if ONLY_INFORMING & set(arguments.flags):
-        _launch(lambda _: None, arguments, checked.overrides)
+        _launch(lambda _: None, arguments, checked.first_job())
         return Exit.DONE
 
     outputs = checked.outputs

@@ -34,6 +34,12 @@ class Checked:
     multirun: bool
     outputs: Path
 
+    def first_job(self) -> list[Override]:
+        return [
+            replace(o, value=Override.of(o.key, o.values()[:1]).value) if o.key in self.swept_keys else o
+            for o in self.overrides
+        ]
+
 
 def check(arguments: Arguments) -> Checked:
     folders = search.folders(arguments.flag("--config-dir", "-cd"))
@@ -57,6 +63,8 @@ def check(arguments: Arguments) -> Checked:
     anywhere, partial = set().union(*keys), set()
     for position, override in enumerate(overrides):
         key = override.key
+        if key == "hydra.job.chdir" and any(override.values()):
+            raise UsageError("hydra.job.chdir would move the paths that you gave. Leave it out.")
         if override.prefix or key in groups or key.startswith("hydra") or "/" in key or "@" in key:
             continue
         if key not in anywhere:

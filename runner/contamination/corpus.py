@@ -119,10 +119,8 @@ def find_files(paths: Sequence[Path]) -> tuple[dict[Path, Path], list[Path]]:
     skipped: list[Path] = []
     for path in paths:
         if path.is_dir():
-            for file in sorted(path.rglob("*")):
-                name = file.relative_to(path)
-                if file.is_file() and not any(part.startswith(".") for part in name.parts):
-                    files.setdefault(file, name) if _kind(file) else skipped.append(file)
+            for file in _walk(path):
+                files.setdefault(file, file.relative_to(path)) if _kind(file) else skipped.append(file)
         elif not path.exists():
             raise UsageError(f"There is no file or folder '{path}'.")
         else:
@@ -151,6 +149,11 @@ def blocks(file: Path, encoding: str) -> Iterator[Block]:
         raise UsageError(f"Can't read {file}: {error}") from None
 
 
+def can_be_cleaned(file: Path) -> bool:
+    """A CSV row may span lines, and to drop some of them would unbalance its quotes."""
+    return ".csv" not in map(str.lower, file.suffixes[-2:])
+
+
 @contextmanager
 def writer(source: Path, target: Path) -> Iterator[Callable[[Any], object]]:
     """Writes in the source's format. The target appears only once it is whole."""
@@ -168,6 +171,14 @@ def writer(source: Path, target: Path) -> Iterator[Callable[[Any], object]]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Follows links, as shards often are, but not round in a circle."""
+    if (real := folder.resolve()) not in above:
+        for path in sorted(folder.iterdir()):
+            if not path.name.startswith("."):
+                yield from _walk(path, above | {real}) if path.is_dir() else [path]
 
 
 def _kind(file: Path) -> str | None:

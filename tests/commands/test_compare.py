@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.support import cli, exam, knows, own_model, sums, write_csv
+from tests.support.api import Said, one_vendor
 
 
 def compared(run, *argv):
@@ -112,3 +113,12 @@ def test_a_run_is_named_by_its_mlflow_id_even_from_another_machine(run, tmp_path
     shutil.rmtree(far.path)
     assert json.loads(cli("compare", *ids, "--json", env=env).out)["difference"] == 1
     assert cli("compare", ids[0], "0" * 32, env=env).refused("Can't get run")
+
+
+@one_vendor
+def test_one_name_that_served_two_checkpoints_is_two_models(run, api):
+    folders = []
+    for shots, checkpoint in enumerate(["early", "late"]):
+        api.behaviour = lambda _, checkpoint=checkpoint: Said("A", model=checkpoint)
+        folders.append(run(*api.model, "limit=1", f"shots={shots}").folders[0].path)
+    assert run("compare", *folders).refused("both model and protocol")

@@ -9,6 +9,7 @@ import pytest
 from runner.benchmarks.choice.benchmark import MultipleChoice
 from runner.contamination import corpus
 from tests.support import knows, write
+from tests.support.concepts import scripted
 
 FILLER = "今天的天气很好，我们去公园散步。"
 ITEM = "economics_basics/3"
@@ -94,3 +95,25 @@ def test_the_report_splits_the_score(run, planted):
     ]
     scanned(run, "c.txt", "limit=1")
     assert run("report", folder, "--contamination", "outputs/contamination.json").refused("doesn't cover")
+
+
+def test_linked_folders_are_followed_but_not_in_a_circle(run, planted):
+    write("real/a.txt", planted)
+    write("corpus/b.txt", FILLER)
+    Path("corpus/shard").symlink_to("../real")
+    Path("real/back").symlink_to("../corpus")
+    assert scanned(run, "corpus")["suspects"][ITEM]["places"] == ["corpus/shard/a.txt:1"]
+
+
+def test_a_csv_is_searched_but_not_cleaned(run, planted):
+    table = write("c.csv", f'1,"Quiz\n{planted}"\n2,"good"\n')
+    assert ITEM in scanned(run, table)["suspects"]
+    assert run("contamination", table, "benchmark=sample", "--clean", "clean").refused("c.csv", "JSONL")
+
+
+def test_a_search_for_the_concepts_covers_a_judged_run(run):
+    ask = ["benchmark=concepts", "benchmark.concepts=[recursion]"]
+    judged = run("model=oracle", scripted("judge", "Judge"), *ask)
+    assert "cri" in judged.result.metrics
+    run("contamination", write("c.txt", FILLER), *ask)
+    assert run("report", judged.folders[0].path, "--contamination", "outputs/contamination.json").code == 0

@@ -187,3 +187,21 @@ def test_the_shipped_protocols_hold_on_the_real_data(run, name):
     result = run(f"protocol={name}", "model=oracle").result
     assert (result.frozen, result.metrics["accuracy"]) == (name, 1)
     assert result.protocol["items"] == (152 if "hard" in name else 1346)
+
+
+def test_a_models_own_file_cannot_change_the_dtype(run, tiny):
+    freeze(run, "limit=1", "shots=0")
+    write("conf/model/mine.yaml", f"defaults: [hf, _self_]\nname: {tiny}\ndtype: bfloat16")
+    assert run("protocol=p", "model=mine").result.model.identity["dtype"] == "float32"
+
+
+def test_a_judge_keeps_the_dtype_that_it_was_fingerprinted_in(run, tiny):
+    freeze(run, f"model={tiny}", "model.dtype=bfloat16", f"judge={tiny}", "benchmark=concepts")
+    document = yaml.safe_load(FILE.read_text())
+    assert document["judge"]["dtype"] == document["protocol"]["covers"]["judge"]["dtype"] == "float32"
+
+
+def test_commands_that_look_at_one_job_take_a_protocol_with_axes(run):
+    freeze(run, "shots=0,1")
+    assert run("doctor", "protocol=p", "model=oracle").code == 0
+    assert "shots: 0" in run("protocol=p", "model=oracle", "--cfg", "job", "--resolve").out

@@ -113,3 +113,7 @@ def test_every_shipped_option_builds(group):
             config = resolve(compose("config", [choice, *more]), ["model.name"])
             assert build(config["model"], "model").name
             assert build(config["benchmark"], "benchmark").name
+
+
+def test_changing_directory_is_refused(run):
+    assert run("model=oracle", "hydra.job.chdir=true").refused("hydra.job.chdir")

@@ -24,7 +24,7 @@ from runner.errors import UsageError, suggest
 from runner.models.base import Model, TooLong, Unanswered, abilities
 from runner.models.chat import ChatRequest, Message
 from runner.protocol import digest, seeded_rank
-from runner.records import Design, ModelRecord, Result, Sample
+from runner.records import Cell, Design, ModelRecord, Result, Sample
 
 JUDGE_TEST_QUESTIONS = 10
 SAID = {True: "yes", False: "no", None: None}
@@ -121,7 +121,10 @@ class Concepts(Benchmark):
         return {"scoring": self._scoring, "language": self._language}
 
     def texts(self) -> dict[str, tuple[str, tuple[str, ...]]]:
-        return {item.id: (item.text, ()) for item in self.items() if item.text}
+        return {item.id: (item.text, ()) for item in self._items if item.text}
+
+    def cells_with_texts(self) -> dict[str, Cell]:
+        return design(self._items, self.weights).cells  # the open questions too, judge or no judge
 
     def review(self, samples: Sequence[Sample], result: Result) -> Findings:
         findings = review(samples, self._items, result)

@@ -19,6 +19,9 @@ def review(samples: Sequence[Sample], items: Sequence[ConceptItem], result: Resu
     findings = Findings()
     _sides(findings, samples, {item.id: item.side for item in items})
     note_unread(findings, [sample.reason for sample in samples])
+    findings.metrics["truncated"] = fmean(sample.reason == "too_long" for sample in samples)
+    if too_long := findings.metrics["truncated"]:
+        findings.warnings.append(f"{too_long:.1%} of the prompts score 0 because they don't fit the context.")
     _cases(findings, list({item.concept.id: item.concept for item in items}.values()))
     if "definition" in result.metrics:
         scores = {

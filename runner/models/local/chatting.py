@@ -52,7 +52,7 @@ class Chat:
         self._templated = encoder if encoder.template else None
 
     def begin(self, request: ChatRequest) -> tuple[Prompt, Turn]:
-        if request.until and not self._encoder.template:
+        if request.until and not (self._encoder.template or self._thinking):
             encoder, text, until = self._encoder, request.messages[-1].text, re.compile(request.until)
         else:
             encoder, text, until = *self._render(request), None

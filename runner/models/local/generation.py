@@ -150,7 +150,8 @@ def generate_plainly(
     batch: list[int] = []
     for row in sorted(rows, key=lambda row: len(row.tokens)):
         full = (len(batch) + 1) * len(row.tokens) > 4 * budget
-        if batch and (full or not may_batch):
+        # A finished row goes on being fed, so under another's longer limit it could outrun the context.
+        if batch and (full or not may_batch or prompts[row.requests[0]].limit != prompts[batch[0]].limit):
             yield _generate_batch(model, {index: prompts[index] for index in batch})
             batch = []
         batch.append(row.requests[0])

@@ -10,18 +10,18 @@ from transformers.activations import SiLUActivation
 
 from runner.models.local.kernels import uses_onednn
 
-_product = torch.ops.mkldnn._linear_pointwise
+_onednn = torch.ops.mkldnn  # its operators are looked up on use: a build for a Mac has none
 GATED_PARTS = {"gate_proj", "up_proj", "down_proj", "act_fn"}
 
 
 class PackedLinear(nn.Module):
     def __init__(self, layer: nn.Linear, rows: int) -> None:
         super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), rows)
+        self.weight = _onednn._reorder_linear_weight(layer.weight.detach(), rows)
         self.bias = layer.bias
 
     def forward(self, inputs: Tensor, activation: str = "none") -> Tensor:
-        outputs: Tensor = _product(inputs, self.weight, self.bias, activation, [], "")
+        outputs: Tensor = _onednn._linear_pointwise(inputs, self.weight, self.bias, activation, [], "")
         return outputs
 
 
@@ -33,7 +33,8 @@ class GatedMLP(nn.Module):
         self.gate, self.up, self.down = gate, up, down
 
     def forward(self, inputs: Tensor) -> Tensor:
-        gated = _product.binary(inputs, self.gate(inputs, "swish"), self.up.weight, self.up.bias, "mul")
+        gate = self.gate(inputs, "swish")
+        gated = _onednn._linear_pointwise.binary(inputs, gate, self.up.weight, self.up.bias, "mul")
         return self.down.forward(gated)
 
 
@@ -75,5 +76,5 @@ def _supported(weight: Tensor) -> bool:
     if not uses_onednn(weight):
         return False
     return weight.dtype == torch.float32 or (
-        weight.dtype == torch.bfloat16 and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+        weight.dtype == torch.bfloat16 and bool(_onednn._is_mkldnn_bf16_supported())
     )

@@ -19,7 +19,10 @@ FIXED_DATE = datetime(2025, 1, 1)
 class ChatTemplate:
     def __init__(self, tokenizer: Any) -> None:
         if not tokenizer.chat_template:
-            raise UsageError("This model has no chat template, so it can only continue a prompt.")
+            raise UsageError(
+                f"{tokenizer.name_or_path} has no chat template, so it can only continue a prompt. "
+                "Conversations and open questions need an instruction-tuned model."
+            )
         self._tokenizer = tokenizer
         self.text = TODAY.sub(lambda call: repr(FIXED_DATE.strftime(call[2])), tokenizer.get_chat_template())
 
@@ -35,7 +38,11 @@ class ChatTemplate:
                 )
             )
         except TemplateError as error:
-            raise UsageError(f"The model's chat template failed: {error}") from None
+            if [message["role"] for message in messages[:2]] == ["system", "user"]:  # Gemma has no such role
+                system, user, *rest = messages
+                folded = user | {"content": f"{system['content']}\n\n{user['content']}"}
+                return self.render([folded, *rest], open_reply=open_reply, **options)
+            raise UsageError(f"The chat template of {self._tokenizer.name_or_path} failed: {error}") from None
 
     def before_answer(self, prompt: str) -> str:
         """The text after which the answer itself is due, not a thought about it."""

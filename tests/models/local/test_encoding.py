@@ -110,3 +110,10 @@ def test_an_opening_that_we_cannot_close_is_refused(smol, monkeypatch):
 
 def test_a_template_sees_a_fixed_date(smol, monkeypatch):
     assert before_answer(smol, monkeypatch, "{{ strftime_now('%Y') }}" + TURNS).startswith("2025")
+
+
+def test_a_template_without_a_system_role_gets_it_in_the_users_turn(smol, monkeypatch):
+    refusing = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}"
+    monkeypatch.setattr(smol, "chat_template", refusing + "{{ messages | map(attribute='content') | list }}")
+    turns = [{"role": "system", "content": "S"}, {"role": "user", "content": "U"}]
+    assert ChatTemplate(smol).render(turns) == str(["S\n\nU"])

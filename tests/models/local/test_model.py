@@ -177,3 +177,30 @@ def test_unusable_checkpoints_are_refused_by_cause(run, tiny):
     assert run("model=./nowhere").refused("not a folder")
     assert run(f"model={tiny}", "model.context_length=5000").refused("beyond", "4096")
     assert run(f"model={tiny}", "model.device=gpu").refused("no device")
+
+
+def test_thinking_goes_through_the_template(run, tiny):
+    ask = [f"model={tiny}", ONE_SUBJECT, "limit=1", "shots=0", "scoring=generate", "model.max_tokens=2"]
+    [thinking], [templated] = (
+        run(*ask, f"model.{key}=true").samples for key in ("thinking", "chat_template")
+    )
+    assert thinking.usage.input_tokens == templated.usage.input_tokens
+
+
+def test_replies_written_in_a_batch_stay_within_the_context(run):
+    save_tiny(
+        "neo",
+        family="gpt_neo",
+        max_position_embeddings=400,
+        attention_types=[[["global"], 2]],
+        num_layers=2,
+        num_heads=4,
+    )
+    assert run("model=./neo", "limit=1", "shots=0", "scoring=generate").code == 0
+
+
+def test_concept_prompts_that_do_not_fit_are_warned_of(run, tiny):
+    ask = ["benchmark=concepts", "benchmark.concepts=[recursion]"]
+    result = run(f"model={tiny}", "model.context_length=64", *ask).result
+    assert result.metrics["truncated"] == 1
+    assert any("don't fit the context" in warning for warning in result.warnings)
