@@ -1,6 +1,7 @@
 defaults:
   - _self_
   - model: smollm2-135m
+  - model@baseline: null
   - model@judge: null
   - benchmark: sample
   - fewshot: first
@@ -17,6 +18,7 @@ limit: null       # at most so many seeded items from each subject
 experiment: null  # the MLflow experiment; null is the benchmark's name
 reuse: unfinished # which stored answers serve again: unfinished, all or none
 resume: null      # a stopped run or sweep to continue
+hypothesis: null  # with baseline=, the file for the gate
 budget: null      # the most to spend, in USD
 
 hydra:
@@ -45,6 +47,7 @@ hydra:
         gate           pass or fail a candidate against a baseline, for CI
         report         one page for several runs or a sweep
         contamination  find a benchmark's questions in training text
+        review         have people mark a sample of the work, blind
         tasks          check a set of terminal tasks, or make a new one
         track          send runs to MLflow that didn't get there
 

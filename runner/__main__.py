@@ -8,7 +8,19 @@ import sys
 
 from runner.errors import Exit, UsageError, describe, exit_code, suggest
 
-COMMANDS = ("list", "ui", "doctor", "freeze", "compare", "gate", "report", "contamination", "tasks", "track")
+COMMANDS = (
+    "list",
+    "ui",
+    "doctor",
+    "freeze",
+    "compare",
+    "gate",
+    "report",
+    "contamination",
+    "review",
+    "tasks",
+    "track",
+)
 
 
 def main(argv: list[str]) -> int:

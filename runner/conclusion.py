@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from runner.analysis.estimates import roll_up, score_interval
 from runner.analysis.usage import by_role_and_model, changed_models, usage_metrics
 from runner.benchmarks.base import Benchmark
-from runner.errors import Stopped
-from runner.records import Call, Result, Sample, Usage
+from runner.records import FALLBACK, Call, Result, Sample, Usage
 
 
 def conclude(result: Result, benchmark: Benchmark, samples: Sequence[Sample]) -> dict[str, str]:
@@ -22,10 +21,14 @@ def conclude(result: Result, benchmark: Benchmark, samples: Sequence[Sample]) ->
         if key in result.intervals:
             result.metrics[f"{key}_low"], result.metrics[f"{key}_high"] = result.intervals[key]
     if errors:
-        raise Stopped(
-            f"{errors.total()} of {len(samples)} samples are errors, so there is no "
-            f"{result.design.headlines[0]}. The commonest: {errors.most_common(1)[0][0]}"
+        result.status, result.error = (
+            "incomplete",
+            (
+                f"{errors.total()} of {len(samples)} samples are errors, so there is no "
+                f"{result.design.headlines[0]}. The commonest: {errors.most_common(1)[0][0]}"
+            ),
         )
+        return {}
     if (cost := Usage.total(sample.usage for sample in samples).cost) is not None:
         result.metrics["cost_per_item"] = cost / len(samples)  # whichever run paid it
     findings = benchmark.review(samples, result)
@@ -42,3 +45,6 @@ def account(result: Result, samples: Sequence[Sample], calls: Sequence[Call]) ->
     result.metrics |= {"samples": len(samples), "errors": errors} | usage_metrics(calls)
     result.usage = by_role_and_model(calls)
     result.warnings += changed_models(calls)
+    if fallen := sum(any(who.endswith(FALLBACK) for who in sample.answered_by) for sample in samples):
+        result.metrics["fallback_rate"] = fallen / len(samples)
+        result.warnings.append(f"A fallback model answered in {fallen} samples.")

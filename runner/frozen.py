@@ -60,11 +60,12 @@ def check_seals(document: Mapping[str, Any], where: str) -> None:
 
 
 def pin_model(config: dict[str, Any]) -> None:
-    """Give the model the protocol's dtype, temperature and reply limit, if it takes them."""
+    """Give the models the protocol's dtype, temperature and reply limit, if they take them."""
     if config.get("protocol"):
-        for key, value in {"dtype": config["dtype"], **config["protocol"]["model"]}.items():
-            if key in config["model"]:
-                config["model"][key] = value
+        pins = {"dtype": config["dtype"], **config["protocol"]["model"]}
+        for model in (config["model"], config.get("baseline") or {}):
+            for each in (model, *model.get("models", {}).values()):  # a router's too
+                each.update({key: value for key, value in pins.items() if key in each})
 
 
 def verify(config: Mapping[str, Any], protocol: dict[str, Any]) -> str | None:

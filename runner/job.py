@@ -1,24 +1,28 @@
 """One job, as Hydra launches it: in this process or another, alone or in a sweep."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
-from runner import resuming
-from runner.config.arguments import tidy
-from runner.config.building import resolve
-from runner.errors import describe, exit_code
+from runner import head_to_head, resuming, session
+from runner.config.arguments import ROLES, tidy
+from runner.config.building import Settings, resolve
+from runner.errors import UsageError, describe, exit_code
 from runner.experiment import Experiment
+from runner.gating import read_hypothesis
 from runner.models.budget import Purse
 from runner.protocol import digest
 from runner.report import terminal
+from runner.session import Session
 from runner.store import RunFolder, work_key
 from runner.sweep import Outcome, Sweep
 from runner.tracker import tracker_for
 
-NAMED_KEYS = ("model", "model.name", "benchmark", "shots")  # a run's name has these already
+NAMED_KEYS = ("model", "model.name", "baseline", "benchmark", "shots")  # a run's name has these already
 
 
 @dataclass
@@ -38,7 +42,7 @@ class Command:
         terminal.show_log()
         outcome = Outcome(label=self._label(composed))
         try:
-            self._run(Experiment.prepare(resolve(composed, self.partial_keys), self.abilities), outcome)
+            self._run(resolve(composed, self.partial_keys), outcome)
         except Exception as error:
             outcome.code, outcome.error = exit_code(error), describe(error)
         if self.sweep:
@@ -46,65 +50,100 @@ class Command:
             terminal.show_job(outcome.label, outcome.error, outcome.same_as)
         return outcome
 
-    def _run(self, experiment: Experiment, outcome: Outcome) -> None:
-        result, key = experiment.result, work_key(experiment.result)
-        if self.sweep:
-            # A swept concurrency changes no answer, but its timings are what the user is after.
-            settings = [name.partition(".")[2] for name in self.swept_keys if name.startswith("model.")]
-            key = digest([key, *map(experiment.config["model"].get, settings)])
-            outcome.same_as = self.sweep.claim(key, outcome.label)
-            if outcome.same_as is not None:
-                return
-            result.sweep = self.sweep.path.name
-            unnamed = [part for part in outcome.label.split("  ") if part.partition("=")[0] not in NAMED_KEYS]
-            result.name = " ".join([result.name, *unnamed]).strip()
+    def _run(self, config: dict[str, Any], outcome: Outcome) -> None:
+        file, baseline = Settings.of(config).hypothesis, config.pop("baseline", None)
+        if file and not baseline:
+            raise UsageError("hypothesis= needs a baseline= to hold the model to.")
+        hypothesis = read_hypothesis(Path(file)) if file else None
+        sides = [config, *([config | {"model": baseline}] if baseline else [])]
+        experiments = [Experiment.prepare(side, self.abilities) for side in sides]
+        for side, other in enumerate(reversed(experiments)) if baseline else ():
+            experiments[side].result.pairing = digest([side, other.result.model.hash])
+        if self.sweep and not self._join_sweep(self.sweep, experiments, outcome):
+            return
 
-        earlier = self._earlier_run(experiment, key)
-        folder = earlier or RunFolder.create(self.outputs, result)
-        outcome.folder = folder.path
-        try:
-            if self.sweep:
-                self.sweep.note_run(key, folder, taken_over=earlier is not None)
-            if earlier and earlier.result().status == "finished":
-                terminal.notice(f"{result.name} is already finished, in {folder.path}.")
-            else:
-                self._carry_out(experiment, folder, resumed=earlier is not None)
-        finally:
-            folder.lock.release()
+        with ExitStack() as held:
+            folders, sessions = [], []
+            for experiment, earlier in zip(experiments, self._earlier_runs(experiments), strict=True):
+                folder = earlier or RunFolder.create(self.outputs, experiment.result)
+                held.callback(folder.lock.release)
+                folders.append(folder)
+                if self.sweep:
+                    self.sweep.note_run(self._key(experiment), folder, taken_over=earlier is not None)
+                if earlier and earlier.result().status == "finished":
+                    terminal.notice(f"{experiment.result.name} is already finished, in {folder.path}.")
+                else:
+                    sessions.append(self._session(experiment, folder, resumed=earlier is not None))
+            outcome.folders = [folder.path for folder in folders]
+            for experiment, other_folder in (
+                zip(experiments, reversed(folders), strict=True) if baseline else ()
+            ):
+                experiment.result.partner = other_folder.path.name
+            if sessions:
+                self._carry_out(sessions, resumable=all(experiment.pinned() for experiment in experiments))
+        if baseline:
+            outcome.code = head_to_head.conclude(
+                folders[0], folders[1], hypothesis, tracker_for(self.outputs)
+            )
 
-    def _carry_out(self, experiment: Experiment, folder: RunFolder, resumed: bool) -> None:
-        result, settings, pinned = experiment.result, experiment.settings, experiment.pinned()
+    def _key(self, experiment: Experiment) -> str:
+        """A swept concurrency changes no answer, but its timings are what the user is after."""
+        settings = [name.partition(".")[2] for name in self.swept_keys if name.startswith("model.")]
+        return digest([work_key(experiment.result), *map(experiment.config["model"].get, settings)])
+
+    def _join_sweep(self, sweep: Sweep, experiments: list[Experiment], outcome: Outcome) -> bool:
+        """False if another job does the same work."""
+        outcome.same_as = sweep.claim(self._key(experiments[0]), outcome.label)
+        unnamed = [part for part in outcome.label.split("  ") if part.partition("=")[0] not in NAMED_KEYS]
+        for result in (experiment.result for experiment in experiments):
+            result.sweep, result.name = sweep.path.name, " ".join([result.name, *unnamed]).strip()
+        return outcome.same_as is None
+
+    def _session(self, experiment: Experiment, folder: RunFolder, resumed: bool) -> Session:
+        result, settings = experiment.result, experiment.settings
         stored = resuming.stored_answers(self.outputs, result) if settings.reuse == "all" else {}
-        if stored and not pinned:
+        if stored and not experiment.pinned():
             result.warnings.append("reuse=all trusts that the model behind this name hasn't changed.")
         if resumed:
             earlier = folder.result()
             result.date, result.metrics = earlier.date, {"seconds": earlier.metrics.get("seconds", 0)}
             result.sweep = result.sweep or earlier.sweep
             terminal.notice(f"Resuming {folder.path}.", "")
+        return Session(experiment, folder, tracker_for(self.outputs), self._purse(settings.budget), stored)
+
+    def _carry_out(self, sessions: list[Session], resumable: bool) -> None:
         try:
-            experiment.run(folder, tracker_for(self.outputs), self._purse(settings.budget), stored)
+            session.run(sessions)
         except BaseException:
-            if result.metrics.get("samples") or result.status != "failed":
-                terminal.notice(resuming.how_to_resume(folder.path, pinned and settings.reuse != "none"), "")
+            first = sessions[0].experiment
+            if first.result.metrics.get("samples") or first.result.status != "failed":
+                by_itself = resumable and first.settings.reuse != "none"
+                terminal.notice(resuming.how_to_resume(sessions[0].folder.path, by_itself), "")
             raise
 
-    def _earlier_run(self, experiment: Experiment, key: str) -> RunFolder | None:
-        """The run that this job continues, locked."""
-        settings, result = experiment.settings, experiment.result
+    def _earlier_runs(self, experiments: list[Experiment]) -> list[RunFolder | None]:
+        """The runs that this job continues, locked. Head to head, either one brings its partner."""
+        settings = experiments[0].settings
         if settings.resume and not self.sweep:
-            return resuming.named(settings.resume, self.outputs, result)
-        folder = self.sweep.earlier_run(key) if self.sweep else None
-        if folder and not resuming.take(folder):
-            folder = None
-        if folder is None and settings.reuse != "none" and not settings.resume:
-            folder = resuming.last_stopped(self.outputs, result, self.sweep)
-        if folder and not (experiment.pinned() or settings.resume):
-            folder.lock.release()
+            found = resuming.named(settings.resume, self.outputs, [each.result for each in experiments])
+        else:
+            found = list(map(self._stopped_run, experiments))
+        found = resuming.with_partner(found)
+        if any(found) and not (settings.resume or all(each.pinned() for each in experiments)):
+            for folder in filter(None, found):
+                folder.lock.release()
             advice = resuming.how_to_resume(folder.path, pinned=False)
             terminal.notice(f"Starting afresh, though this was begun before. {advice}", "yellow")
+            return [None] * len(found)
+        return found
+
+    def _stopped_run(self, experiment: Experiment) -> RunFolder | None:
+        folder = self.sweep.earlier_run(self._key(experiment)) if self.sweep else None
+        if folder and resuming.take(folder):
+            return folder
+        if experiment.settings.reuse == "none" or experiment.settings.resume:
             return None
-        return folder
+        return resuming.last_stopped(self.outputs, experiment.result, self.sweep)
 
     def _purse(self, budget: float | None) -> Purse | None:
         if budget and self.purse is None:
@@ -115,7 +154,7 @@ class Command:
 
     def _label(self, composed: DictConfig) -> str:
         typed = {o.key: o.values()[0] for o in tidy(HydraConfig.get().overrides.task).overrides}
-        for key in ("model", "judge"):
+        for key in ROLES:
             if str(typed.get(key)).startswith("hf-"):
                 typed[key] = composed[key].name
         return "  ".join(f"{key}={typed[key]}" for key in self.swept_keys)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT = 1
+FALLBACK = " (fallback)"  # after the name of a model that answered in another's place
 
 
 class Usage(BaseModel):
@@ -105,6 +106,7 @@ class Sample(BaseModel):
     seconds: float = 0.0
     prompt: str = ""
     reply: str | None = None
+    answered_by: list[str] = []
     marks: list[Mark] = []
     trajectory: list[Step] = []
     violations: list[Violation] = []
@@ -169,6 +171,8 @@ class Result(BaseModel):
     fingerprint: str
     repeats: int
     sweep: str | None = None
+    pairing: str | None = None  # head to head: a hash of its side and of the other model
+    partner: str | None = None  # and the other run's folder
     frozen: str | None = None  # the name of the frozen protocol that it ran under
     protocols_tried: int = (
         1  # under how many this model had been scored on these questions, by this run's end

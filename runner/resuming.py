@@ -38,17 +38,26 @@ def last_stopped(outputs: Path, result: Result, sweep: Sweep | None) -> RunFolde
     return None
 
 
-def named(run: str, outputs: Path, result: Result) -> RunFolder:
-    """The run that `resume=` names, locked."""
+def named(run: str, outputs: Path, results: list[Result]) -> list[RunFolder | None]:
+    """The run that `resume=` names, locked, in the place of the result that it is the start of."""
     folder = RunFolder.find(run, outputs)
     earlier = folder.result()
-    if changed := differences(_work(earlier), _work(result)):
-        raise UsageError(
-            f"{folder.path} is other work: {'; '.join(changed)}. Add resume= to the same command."
-        )
+    same = [work_key(earlier) == work_key(result) for result in results]
+    if not any(same):
+        changed = "; ".join(differences(_work(earlier), _work(results[0]))) or "its baseline"
+        raise UsageError(f"{folder.path} is other work: {changed}. Add resume= to the same command.")
     if not take(folder):
         raise UsageError(f"Another process is running {folder.path}.")
-    return folder
+    return [folder if matches else None for matches in same]
+
+
+def with_partner(found: list[RunFolder | None]) -> list[RunFolder | None]:
+    """One side of a head-to-head run may have finished, and must not be paid for again."""
+    for folder in filter(None, found) if None in found else ():
+        partner = RunFolder(folder.path.with_name(folder.result().partner or folder.path.name))
+        if partner.path != folder.path and (partner.path / "result.json").exists() and take(partner):
+            return [each or partner for each in found]
+    return found
 
 
 def how_to_resume(path: Path, pinned: bool) -> str:

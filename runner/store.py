@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ from runner.records import FORMAT, Call, GateRecord, Result, Run, Sample
 
 Record = TypeVar("Record", bound=BaseModel)
 
-LINK_FILE = "mlflow.json"
+LINK_FILE, REVIEW_FILE = "mlflow.json", "review.json"
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -44,7 +44,7 @@ def stamped_with(parent: Path, key: str) -> Iterator[Path]:
 
 def work_key(result: Result) -> str:
     """Equal for runs of which one can continue the other."""
-    return digest([result.fingerprint, result.model.hash, result.repeats, result.experiment])
+    return digest([result.fingerprint, result.model.hash, result.repeats, result.experiment, result.pairing])
 
 
 class Lines(Generic[Record]):
@@ -110,6 +110,10 @@ class RunFolder:
     def write(self, name: str, text: str) -> None:
         (self.path / name).parent.mkdir(exist_ok=True)
         write_whole(self.path / name, text)
+
+    def write_all(self, files: Mapping[str, str]) -> None:
+        for name, text in files.items():
+            self.write(name, text)
 
     def save(self, result: Result) -> None:
         self.write("result.json", result.model_dump_json(indent=2) + "\n")

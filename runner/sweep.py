@@ -17,7 +17,7 @@ KEPT_BY = ".sweep"
 class Outcome(BaseModel):
     label: str  # the swept values
     code: Exit = Exit.DONE
-    folder: Path | None = None
+    folders: list[Path] = []  # two, head to head
     error: str | None = None
     same_as: str | None = None  # the label of the job that ran in this one's place
 

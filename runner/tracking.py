@@ -22,7 +22,7 @@ from mlflow.exceptions import MlflowException
 
 from runner.records import Result, Sample, metric_key
 from runner.report.markdown import markdown_text
-from runner.store import LINK_FILE, RunFolder, write_whole
+from runner.store import LINK_FILE, REVIEW_FILE, RunFolder, write_whole
 from runner.sweep import Sweep
 from runner.tracker import Store
 
@@ -57,6 +57,12 @@ class Mirror:
         tags |= result.tags | _flat({"environment": result.environment})
         if gates := folder.gate_lines.read():
             tags |= {"gate": gates[-1].outcome, "gate.baseline": gates[-1].baseline}
+        if (review := folder.path / REVIEW_FILE).exists():
+            reviewed = json.loads(review.read_bytes())
+            result.metrics |= reviewed["metrics"]
+            tags["review"] = "flagged" if reviewed["flagged"] else "agrees"
+        if result.partner:
+            tags["head_to_head"] = result.partner
         tags["mlflow.note.content"] = "\n\n".join(map(markdown_text, result.warnings))
         if result.sweep and (sweep := Sweep(self._outputs / "sweeps" / result.sweep)).exists():
             tags["mlflow.parentRunId"] = self._parent(sweep, run)

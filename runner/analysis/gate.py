@@ -58,6 +58,17 @@ class Condition:
     gap: Gap | None = None  # for a score; then `value` is the difference, and `limit` the lowest allowed
 
 
+@dataclass(frozen=True)
+class Decision:
+    comparison: Comparison
+    hypothesis: Hypothesis
+    conditions: list[Condition]
+
+    @property
+    def outcome(self) -> Outcome:
+        return "fail" if any(c.outcome == "fail" for c in self.conditions) else self.conditions[0].outcome
+
+
 def judge(comparison: Comparison, hypothesis: Hypothesis) -> list[Condition]:
     """The headline's condition comes first."""
     for key in hypothesis.groups.keys() - comparison.gaps.keys():
@@ -92,10 +103,6 @@ def judge(comparison: Comparison, hypothesis: Hypothesis) -> list[Condition]:
         Condition(key, "pass" if value <= limit + ROUNDING else "fail", value, limit)
         for key, value, limit in measured
     ]
-
-
-def outcome(conditions: list[Condition]) -> Outcome:
-    return "fail" if any(condition.outcome == "fail" for condition in conditions) else conditions[0].outcome
 
 
 def what_would_settle(comparison: Comparison, headline: Condition) -> tuple[int | None, int | None]:

@@ -32,10 +32,10 @@ def usage_metrics(calls: Sequence[Call]) -> dict[str, float]:
 
 
 def changed_models(calls: Sequence[Call]) -> list[str]:
-    """A warning for each role whose replies don't all name one model."""
+    """A warning for each role whose replies don't all name one model, unless it is a router."""
     named: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for call in calls:
-        if call.answer and call.answer.get("answered_by"):
+        if call.answer and call.answer.get("answered_by") and "route" not in call.answer["native"]:
             named[call.role][call.model] = None
     return [
         f"The {role} changed during the run: its replies name {', '.join(models)}."

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from runner.errors import UsageError
@@ -30,3 +31,11 @@ def find_run(run: str, outputs: Path) -> RunFolder:
             f"Can't get run {run} from MLflow: {problems[0] if problems else 'it has no result'}."
         )
     return RunFolder(folder)
+
+
+def track(folders: Iterable[RunFolder], outputs: Path) -> list[str]:
+    """Make MLflow show these as they now are. Returns what went wrong."""
+    tracker = Tracker(outputs)
+    for folder in folders:
+        tracker.sync(folder.path)
+    return tracker.close()

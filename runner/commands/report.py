@@ -11,6 +11,7 @@ from runner.errors import Exit, UsageError
 from runner.history import protocols_tried
 from runner.report import terminal
 from runner.report.page import page
+from runner.report.routing import routing_files
 from runner.store import RunFolder, write_whole
 from runner.sweep import Sweep
 
@@ -34,6 +35,9 @@ def main(argv: list[str]) -> int:
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, text)
     terminal.say(f"Report: {out}")
+    for name, config in routing_files(runs, [folder.config() for folder in folders]).items():
+        write_whole(out.with_name(name), config)
+        terminal.say(f"The proposed routing, as a model: {out.with_name(name)}")
     return Exit.DONE
 
 
@@ -44,7 +48,7 @@ def _folders(run: str, outputs: Path) -> list[RunFolder]:
     )
     for sweep in map(Sweep, [Path(run), *by_id]):
         if sweep.exists():
-            names = [outcome.folder.name for outcome in sweep.outcomes() if outcome.folder]
+            names = [path.name for outcome in sweep.outcomes() for path in outcome.folders]
             if not names:
                 raise UsageError(f"The sweep {sweep.path} has no runs yet.")
             return [RunFolder.find(name, sweep.path.resolve().parent.parent) for name in names]

@@ -17,6 +17,7 @@ from runner.errors import Exit, UsageError
 from runner.job import Command
 from runner.models.base import abilities
 from runner.protocol import digest
+from runner.records import Result
 from runner.report import terminal
 from runner.report.page import page
 from runner.store import RunFolder, stamped, stamped_with, write_whole
@@ -57,7 +58,10 @@ def main(argv: list[str]) -> int:
 
 
 def _command(checked: Checked, sweep: Sweep | None) -> Command:
-    shared = frozenset.intersection(*(abilities(target(config["model"])) for config in checked.configs))
+    models = (
+        config[role] for config in checked.configs for role in ("model", "baseline") if config.get(role)
+    )
+    shared = frozenset.intersection(*(abilities(target(model)) for model in models))
     return Command(checked.outputs, shared, checked.partial_keys, checked.swept_keys, checked.jobs, sweep)
 
 
@@ -71,12 +75,16 @@ def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Ex
         outcomes = [outcome for outcome in sweep.outcomes() if outcome.same_as is None]
         failures = [f"{outcome.label}: {outcome.error}" for outcome in outcomes if outcome.error]
         sweep.end(failures)
-    terminal.show_sweep([(o.label, RunFolder(o.folder).result() if o.folder else None) for o in outcomes])
+    folders = {path: RunFolder(path) for outcome in outcomes for path in outcome.folders}
+    rows: list[tuple[str, Result | None]] = []
+    for outcome in outcomes:
+        rows += [(outcome.label, folders[p].result()) for p in outcome.folders] or [(outcome.label, None)]
+    terminal.show_sweep(rows)
     for failure in failures:
         terminal.notice(f"error: {failure}", "red")
-    if any(outcome.folder for outcome in outcomes):
+    if folders:
         sweep_page = sweep.path / "report.html"
-        write_whole(sweep_page, page([RunFolder(o.folder).read() for o in outcomes if o.folder]))
+        write_whole(sweep_page, page([folder.read() for folder in folders.values()]))
         terminal.say(
             f"Report: {sweep_page}\nThe runs are in {checked.outputs}{os.sep}, and `ui` shows them in MLflow."
         )
@@ -98,13 +106,13 @@ def _stopped_sweep(checked: Checked, key: str) -> Sweep | None:
 
 
 def _conclude_run(outcome: Outcome) -> Exit:
-    result = RunFolder(outcome.folder).result() if outcome.folder else None
-    if result and (result.intervals or not outcome.error):
-        terminal.show_run(result)
+    results = [RunFolder(path).result() for path in outcome.folders]
+    if len(results) == 1 and (results[0].intervals or not outcome.error):
+        terminal.show_run(results[0])
     if outcome.error:
         terminal.notice(f"error: {outcome.error}", "red")
-    if outcome.folder:
-        terminal.say(f"Saved in {outcome.folder}, with report.html")
+    for path in outcome.folders:
+        terminal.say(f"Saved in {path}, with report.html")
     return outcome.code
 
 

@@ -1,10 +1,9 @@
 """Sends runs to MLflow that didn't get there, or didn't get there whole."""
 
-from runner.commands.arguments import parser_for
+from runner.commands.arguments import parser_for, track
 from runner.errors import Exit, RunError
 from runner.report import terminal
 from runner.store import RunFolder, readable_results
-from runner.tracker import Tracker
 
 
 def main(argv: list[str]) -> int:
@@ -17,10 +16,7 @@ def main(argv: list[str]) -> int:
         for folder, result in readable_results(RunFolder.all_in(options.outputs))
         if folder.link().get("shows") != result.status
     ]
-    tracker = Tracker(options.outputs)
-    for folder in folders:
-        tracker.sync(folder.path)
-    if problems := tracker.close():
+    if problems := track(folders, options.outputs):
         raise RunError(f"MLflow tracking failed: {problems[0]}")
     terminal.say(f"Runs sent to MLflow: {len(folders)}.")
     return Exit.DONE

@@ -19,12 +19,13 @@ FLAGS_WITH_VALUE = {
     *("--cfg", "-c", "--package", "-p", "--config-path", "-cp", "--config-name", "-cn"),
     *("--config-dir", "-cd", "--experimental-rerun"),
 }
-SHORT_KEYS = {"scoring": "benchmark.scoring", "model@judge": "judge"}
-HYDRA_KEYS = {"judge": "model@judge"}
+ROLES = ("model", "baseline", "judge")  # each takes any option of the model group
+HYDRA_KEYS = {role: f"model@{role}" for role in ROLES[1:]}
+SHORT_KEYS = {"scoring": "benchmark.scoring"} | {long: role for role, long in HYDRA_KEYS.items()}
 # Values that are text even when they look like numbers: a revision 007 is not 7.
-TEXT_KEYS = {"data", "path", "name", "revision", "experiment", "dir", "resume", "base_url"}
+TEXT_KEYS = {"data", "path", "name", "revision", "experiment", "dir", "resume", "base_url", "hypothesis"}
 TRANSPORT_KEYS = (
-    r"budget|reuse|resume|hydra.*"
+    r"budget|hypothesis|reuse|resume|hydra.*"
     r"|\w+\.(concurrency|timeout|retries|max_wait|token_budget|api_key_env|price.*)"
 )
 # A sweep's first key changes slowest, so these go first and each model is loaded once.
@@ -125,11 +126,7 @@ def _override(word: str) -> Override:
     if value is None:
         return override
     is_text = key.rpartition(".")[2] in TEXT_KEYS
-    if (
-        (is_text or key in ("model", "judge"))
-        and re.search(r"[,\[\](){}'\"\\]", value)
-        and Path(value).exists()
-    ):
+    if (is_text or key in ROLES) and re.search(r"[,\[\](){}'\"\\]", value) and Path(value).exists():
         return replace(override, value=quoted(value).replace("${", "\\${"))
     try:
         values = override.values()

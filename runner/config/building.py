@@ -27,6 +27,7 @@ class Settings(BaseModel):
     experiment: str | None = None
     reuse: Literal["unfinished", "all", "none"] = "unfinished"
     resume: str | None = None
+    hypothesis: str | None = None
     budget: float | None = Field(None, gt=0, allow_inf_nan=False)
 
     @classmethod
@@ -63,8 +64,10 @@ def target(part: dict[str, Any]) -> Any:
 
 def build(part: Any, where: str) -> Any:
     """Hydra's `instantiate` would interpolate a second time, and bury the cause of a mistake."""
-    if not isinstance(part, dict) or "_target_" not in part:
+    if not isinstance(part, dict):
         return part
+    if "_target_" not in part:
+        return {key: build(value, f"{where}.{key}") for key, value in part.items()}
     kind = target(part)
     values = {key: build(value, key) for key, value in part.items() if key != "_target_"}
     signature = inspect.signature(kind)

@@ -15,7 +15,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from runner.config import search
-from runner.config.arguments import Arguments, Override, quoted
+from runner.config.arguments import ROLES, Arguments, Override, quoted
 from runner.config.protocols import under_protocol
 from runner.errors import UsageError, nearest, suggest
 from runner.protocol import digest
@@ -45,7 +45,7 @@ def check(arguments: Arguments) -> Checked:
     folders = search.folders(arguments.flag("--config-dir", "-cd"))
     search.register(folders)
     groups = search.options(folders)
-    groups["judge"] = groups["model"]
+    groups |= dict.fromkeys(ROLES, groups["model"])
     with explained():
         overrides = [_known_options(override, groups) for override in arguments.overrides]
         overrides, multirun = under_protocol(overrides, groups.get("protocol", {}), arguments.multirun)
@@ -105,11 +105,7 @@ def _known_options(override: Override, groups: Mapping[str, Mapping[str, Path]])
 def _option(group: str, name: str, options: Mapping[str, Path]) -> str:
     if name in options:
         return name
-    if (
-        group in ("model", "judge")
-        and name
-        and ("/" in name or Path(name).is_dir() or not nearest(name, options))
-    ):
+    if group in ROLES and name and ("/" in name or Path(name).is_dir() or not nearest(name, options)):
         # A hub id or folder becomes an option of its own, so that a sweep can mix it with presets.
         option = f"hf-{digest(name)}"
         node = {"defaults": ["hf", "_self_"], "name": name}

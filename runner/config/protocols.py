@@ -41,9 +41,9 @@ def _restates(override: Override, frozen: Frozen, document: dict[str, Any]) -> b
         allowed = [document["benchmark"].get("name")]
     elif key == "fewshot" and document["fewshot"]:
         allowed = [document["fewshot"]["_target_"].rpartition(".")[2].lower()]
-    elif key == "model.dtype":
+    elif key in ("model.dtype", "baseline.dtype"):
         allowed = [document["dtype"]]
-    elif group == "model":
+    elif group in ("model", "baseline"):
         setting = key.rpartition(".")[2]
         if setting not in frozen.model:
             return False

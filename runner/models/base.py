@@ -1,5 +1,6 @@
 """What a model is. Benchmarks see these types, those of `chat.py`, and no others."""
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from contextvars import ContextVar
@@ -27,6 +28,7 @@ class Trial:
     item: Item
     repeat: int
     reference: str | None
+    answered_by: Counter[str] = field(default_factory=Counter)  # the evaluated model's replies so far
 
 
 TRIAL: ContextVar[Trial] = ContextVar("trial")

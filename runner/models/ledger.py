@@ -43,7 +43,10 @@ class Ledgered(Model):
         return await self._answer(self._model.score, request, _SCORES)
 
     async def chat(self, request: ChatRequest) -> Reply:
-        return await self._answer(self._model.chat, request, _REPLY)
+        reply = await self._answer(self._model.chat, request, _REPLY)
+        if self._role == "model":
+            TRIAL.get().answered_by[reply.answered_by or self.name] += 1
+        return reply
 
     async def _answer(
         self, ask: Callable[[Request], Awaitable[Answer]], request: Request, form: TypeAdapter[Answer]

@@ -16,6 +16,7 @@ KINDS = {
     "ablation": "Ablation: one model under two protocols.",
     "confounded": "Not a fair comparison.",
 }
+CUSTOMARY_GAP = 0.03
 HEADINGS = ["", "verdict", "first", "second", "difference", "95% interval"]
 
 
@@ -59,6 +60,14 @@ def remarks(comparison: Comparison) -> list[str]:
             f"The standard deviations over repeats are {first:.1f} and {second:.1f} points. The gap is "
             f"{'above' if rule['exceeded'] else 'within'} their sum, which doesn't decide the verdict."
         )
+    if comparison.kind == "calibration":
+        side = "within" if abs(gap.difference) <= CUSTOMARY_GAP else "beyond"
+        noise = (
+            "explains it"
+            if gap.verdict == "indistinguishable"
+            else "does not explain it: the set-up doesn't reproduce"
+        )
+        said.append(f"The gap is {side} the customary {100 * CUSTOMARY_GAP:g} points, and noise {noise}.")
     if (moved := largest_logprob_gap(comparison)) is not None:
         said.append(f"Log-probabilities differ by at most {moved:.2g}.")
     return said

@@ -8,9 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from runner.analysis.comparison import Comparison, compare
 from runner.analysis.contamination import Contamination, Split, split_by_suspicion
+from runner.analysis.estimates import score_interval
+from runner.analysis.gate import Decision
+from runner.analysis.routing import propose
 from runner.errors import RunError
 from runner.records import Result, Run
-from runner.report import comparing, figures, terminal
+from runner.report import comparing, deciding, figures, terminal
 from runner.report.browsing import browsed
 from runner.report.charts import COLOURS
 
@@ -26,7 +29,7 @@ def run_files(run: Run) -> dict[str, str]:
     return {"report.html": page([run]), **charts}
 
 
-def page(runs: Sequence[Run], scan: Contamination | None = None) -> str:
+def page(runs: Sequence[Run], scan: Contamination | None = None, decision: Decision | None = None) -> str:
     names, results = comparing.names(runs), [run.result for run in runs]
     charts = [*figures.by_shots(runs), *figures.over_checkpoints(runs), *figures.by_group(runs, names)]
     warnings = defaultdict(list)
@@ -35,7 +38,7 @@ def page(runs: Sequence[Run], scan: Contamination | None = None) -> str:
             warnings[warning].append(name)
     scored = [(name, result) for name, result in zip(names, results, strict=True) if result.intervals]
     return (
-        _environment()
+        templates()
         .get_template("report.html")
         .render(
             title=names[0]
@@ -47,6 +50,8 @@ def page(runs: Sequence[Run], scan: Contamination | None = None) -> str:
             ),
             warnings=warnings,
             comparisons=list(_comparisons(runs, names)),
+            decision=decision,
+            proposal=propose(runs),
             charts=sorted(charts, key=lambda figure: figure.wide),
             weakest=(scored[-1][0], _weakest(scored[-1][1])) if scored else (None, []),
             contamination=[(name, _contamination(run, scan)) for name, run in zip(names, runs, strict=True)]
@@ -64,7 +69,7 @@ def page(runs: Sequence[Run], scan: Contamination | None = None) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("runner.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -73,6 +78,8 @@ def _environment() -> Environment:
     environment.globals |= {
         "colours": COLOURS,
         "comparing": comparing,
+        "deciding": deciding,
+        "score_interval": score_interval,
         "other_figures": terminal.other_figures,
     }
     return environment

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from runner.commands import gate
+from runner.commands import arguments
 from tests.conftest import NoTracker
 from tests.support import cli, exam, knows, own_model, write
 from tests.support.mlflow import tracked_runs
@@ -10,7 +10,7 @@ from tests.support.mlflow import tracked_runs
 
 @pytest.fixture
 def gated(run, monkeypatch):
-    monkeypatch.setattr(gate, "Tracker", NoTracker)
+    monkeypatch.setattr(arguments, "Tracker", NoTracker)
 
     def gated(candidate, baseline, hypothesis=None):
         return run(

@@ -109,6 +109,8 @@ def test_every_shipped_option_builds(group):
     with initialize_config_dir(str(search.OURS), version_base="1.3"):
         for option in search.options([search.OURS])[group]:
             choice = f"{group}={option}"
+            if option == "router":  # it has no models until a user gives it some
+                continue
             more = needed.get(choice) or needed.get(group, [])
             config = resolve(compose("config", [choice, *more]), ["model.name"])
             assert build(config["model"], "model").name

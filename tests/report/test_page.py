@@ -1,17 +1,10 @@
 """The report, in a real browser."""
 
 import json
-import os
-import shutil
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
-from playwright.sync_api import sync_playwright
-
-from runner.commands import gate
+from runner.commands import arguments
 from tests.conftest import NoTracker
 from tests.support import HEADER, cli, exam, knows, own_model, write_csv
 from tests.support.concepts import scripted
@@ -20,27 +13,6 @@ from tests.support.terminal import FIX, users_task
 
 NASTY = "</script><script>document.title='hacked'</script>"
 NASTY += "<img src=x onerror=\"document.title='hacked'\"> ${x} {{ 7*7 }} <!--"
-
-
-@pytest.fixture
-def visit():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    browser_path = next(filter(None, map(shutil.which, names)), None)
-    assert browser_path, "These tests need Chromium or Chrome: on PATH, or named by CHROMIUM."
-    problems = []
-
-    @cache
-    def tab():
-        """Opened late, since no run can start once Playwright has its event loop going."""
-        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=browser_path)
-        page = stack.enter_context(browser).new_page(offline=True)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
-        return page
-
-    with ExitStack() as stack:
-        yield lambda file: tab().goto(Path(file).resolve().as_uri()) and tab()
-    assert not problems
 
 
 def test_a_runs_page_and_its_sample_browser(run, visit):
@@ -88,7 +60,7 @@ def test_questions_replies_and_names_stay_text(run, visit):
 
 
 def test_checkpoints_with_a_failed_gate_and_flipped_items(run, visit, monkeypatch):
-    monkeypatch.setattr(gate, "Tracker", NoTracker)
+    monkeypatch.setattr(arguments, "Tracker", NoTracker)
     folders = [knows(run, f"step-{n}", share, *exam(), price=0.01) for n, share in enumerate([0.6, 0.8, 0.5])]
     assert run("gate", folders[2], folders[1]).code == 1
     assert run("report", *folders, "--out", "页面/r.html").code == 0

@@ -1,0 +1,36 @@
+"""What follows a head-to-head run: the comparison, its page, and the gate if there is a hypothesis."""
+
+from runner import gating
+from runner.analysis.comparison import compare
+from runner.analysis.gate import Hypothesis
+from runner.errors import Exit
+from runner.report import comparing, deciding, terminal
+from runner.report.page import page
+from runner.report.routing import routing_files
+from runner.store import RunFolder
+from runner.tracker import Tracker
+
+PAGE = "comparison.html"
+
+
+def conclude(
+    candidate: RunFolder, baseline: RunFolder, hypothesis: Hypothesis | None, tracker: Tracker
+) -> Exit:
+    decision = gating.decide(candidate, baseline, hypothesis) if hypothesis else None
+    comparison = decision.comparison if decision else compare(candidate.read(), baseline.read())
+    runs = [comparison.second, comparison.first]
+    terminal.table(["", *comparing.names(runs[::-1])], deciding.side_by_side(comparison))
+    terminal.say(comparing.verdict(comparison), "bold")
+    terminal.say("\n".join(comparing.remarks(comparison)))
+    if decision:
+        gating.keep(decision, candidate, baseline)
+        deciding.show(decision)
+    else:
+        for line in comparing.warnings(comparison):
+            terminal.say(f"! {line}", "yellow")
+    candidate.write_all(
+        {PAGE: page(runs, decision=decision), **routing_files(runs, [baseline.config(), candidate.config()])}
+    )
+    tracker.sync(candidate.path)
+    terminal.say(f"Comparison: {candidate.path / PAGE}")
+    return gating.CODES[decision.outcome] if decision else Exit.DONE

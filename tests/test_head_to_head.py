@@ -1,0 +1,66 @@
+import json
+from contextlib import closing
+
+import pytest
+
+from tests.support import knows, own_model, write
+from tests.support.api import Api, error, knows_most, one_vendor
+from tests.support.decisions import ASKED, planted
+
+
+def test_both_run_interleaved_and_leave_two_ordinary_runs_and_a_decision(run):
+    ask = planted()
+    hypothesis = write("h.yaml", "max_drop_points: 1\ndecide_by: point")
+    ran = run("model=cheap", "baseline=strong", *ask, f"hypothesis={hypothesis}")
+    by_name = {folder.result().model.name: folder for folder in ran.folders}
+    assert {name: folder.result().metrics["pass_at_1"] for name, folder in by_name.items()} == pytest.approx(
+        {"cheap": 0.6, "strong": 1}
+    )
+    assert " ".join(ran.out.split()).count("cost per pass $0.01667 $0.1 latency, P50 and P95 2.0") == 1
+    assert (ran.code, by_name["cheap"].read().gates[0].outcome) == (1, "fail")
+    assert (by_name["cheap"].path / "comparison.html").exists()
+
+    lead = [sum(1 if name == "cheap" else -1 for *_, name in ASKED[:end]) for end in range(len(ASKED))]
+    assert (len(ASKED), max(map(abs, lead)) <= 2) == (40, True)
+    assert [item for item, *_ in ASKED] != sorted(item for item, *_ in ASKED)
+    assert by_name["cheap"].result().fingerprint == run("model=cheap", *ask).result.fingerprint
+
+
+def test_one_scoring_serves_both_and_a_sweep_makes_a_pair_for_each_job(run):
+    ran = run("model=oracle", "baseline=noop", "shots=0,1", "-m")
+    assert [folder.result().protocol["scoring"] for folder in ran.folders] == ["generate"] * 4
+    assert (ran.code, ran.out.count("is ahead of noop")) == (0, 2)
+    assert run("model=oracle", "hypothesis=h.yaml").refused("baseline=")
+    assert run(own_model("MustNotLoad"), "baseline=oracle", "hypothesis=missing.yaml").refused("missing.yaml")
+
+
+@one_vendor
+@pytest.mark.parametrize("pinned", [True, False])
+def test_resuming_a_pair_pays_for_neither_side_twice(run, api, pinned):
+    with closing(Api("openai")) as old:
+        command = [
+            *api.exam(),
+            *(word.replace("model", "baseline", 1) for word in old.model),
+            "baseline.retries=0",
+        ]
+        command += ["model.revision=1", "baseline.revision=1"] * pinned
+        old.behaviour = lambda seen: error(500, "oops") if seen.item == 3 else knows_most(seen)
+        stopped = run(*command)
+        assert (stopped.code, sorted(f.result().status for f in stopped.folders)) == (
+            3,
+            ["finished", "incomplete"],
+        )
+        old.behaviour = knows_most
+        again = run(*command, *[word for word in stopped.err.split() if word.startswith("resume=")])
+        assert (again.code, again.folders, len(api.seen), len(old.seen)) == (0, [], 20, 21)
+
+
+def test_two_runs_of_one_model_say_whether_the_set_up_reproduces(run):
+    ran = run("model=oracle", "baseline=oracle")
+    assert (len(ran.folders), "within the customary 3 points, and noise explains it" in ran.out) == (2, True)
+    first, second = knows(run, "m", 0.9), knows(run, "m", 0.2)
+    drifted = json.loads((second / "result.json").read_text()) | {
+        "model": json.loads((first / "result.json").read_text())["model"]
+    }
+    write(second / "result.json", json.dumps(drifted))
+    assert "beyond the customary 3 points, and noise does not explain it" in run("compare", first, second).out
