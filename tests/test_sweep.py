@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from tests.support import own_model, write
 
 
@@ -55,3 +57,9 @@ class Parity(Benchmark):
     ran = run("benchmark=parity", "model=oracle,AlwaysA", "shots=0,5", "repeats=2", "-m")
     assert [folder.result().metrics["accuracy"] for folder in ran.folders] == [1, 0.5]
     assert len(ran.folders[0].samples()) == 20
+
+
+def test_a_sweeps_page_counts_all_its_protocols_for_each_run(run):
+    run("model=oracle", "shots=0,1,3", "-m")
+    [page] = Path("outputs/sweeps").glob("*/report.html")
+    assert page.read_text().count("<td>3 protocols</td>") == 3

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from runner.analysis.contamination import Contamination
 from runner.commands.arguments import find_run, parser_for
 from runner.errors import Exit, UsageError
-from runner.history import protocols_tried
+from runner.history import read_up_to_date
 from runner.report import terminal
 from runner.report.page import page
 from runner.report.routing import routing_files
@@ -23,9 +23,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--contamination", type=Path, metavar="FILE", help="what `contamination` wrote")
     options = parser.parse_intermixed_args(argv)
     folders = [folder for run in options.runs for folder in _folders(run, options.outputs)]
-    runs = [folder.read() for folder in folders]
-    for folder, run in zip(folders, runs, strict=True):
-        run.result.protocols_tried = protocols_tried(folder.path.resolve().parent, run.result)
+    runs = list(map(read_up_to_date, folders))
     try:
         scan = options.contamination and Contamination.model_validate_json(options.contamination.read_bytes())
     except (OSError, ValidationError):

@@ -14,6 +14,7 @@ from runner.config.arguments import Arguments, Override, tidy
 from runner.config.building import target
 from runner.config.checking import Checked, check, explained
 from runner.errors import Exit, UsageError
+from runner.history import read_up_to_date
 from runner.job import Command
 from runner.models.base import abilities
 from runner.protocol import digest
@@ -84,7 +85,7 @@ def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Ex
         terminal.notice(f"error: {failure}", "red")
     if folders:
         sweep_page = sweep.path / "report.html"
-        write_whole(sweep_page, page([folder.read() for folder in folders.values()]))
+        write_whole(sweep_page, page(list(map(read_up_to_date, folders.values()))))
         terminal.say(
             f"Report: {sweep_page}\nThe runs are in {checked.outputs}{os.sep}, and `ui` shows them in MLflow."
         )
