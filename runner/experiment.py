@@ -1,4 +1,4 @@
-"""Builds an experiment's parts from its config, and checks them. `session.py` runs it."""
+"""Builds an experiment's parts from its config, and checks them. `sitting.py` runs it."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime

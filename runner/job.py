@@ -8,7 +8,7 @@ from typing import Any
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
-from runner import head_to_head, resuming, session
+from runner import head_to_head, resuming, sitting
 from runner.config.arguments import ROLES, tidy
 from runner.config.building import Settings, resolve
 from runner.errors import UsageError, describe, exit_code
@@ -17,7 +17,7 @@ from runner.gating import read_hypothesis
 from runner.models.budget import Purse
 from runner.protocol import digest
 from runner.report import terminal
-from runner.session import Session
+from runner.sitting import Sitting
 from runner.store import RunFolder, work_key
 from runner.sweep import Outcome, Sweep
 from runner.tracker import tracker_for
@@ -63,7 +63,7 @@ class Command:
             return
 
         with ExitStack() as held:
-            folders, sessions = [], []
+            folders, sittings = [], []
             for experiment, earlier in zip(experiments, self._earlier_runs(experiments), strict=True):
                 folder = earlier or RunFolder.create(self.outputs, experiment.result)
                 held.callback(folder.lock.release)
@@ -73,14 +73,14 @@ class Command:
                 if earlier and earlier.result().status == "finished":
                     terminal.notice(f"{experiment.result.name} is already finished, in {folder.path}.")
                 else:
-                    sessions.append(self._session(experiment, folder, resumed=earlier is not None))
+                    sittings.append(self._sitting(experiment, folder, resumed=earlier is not None))
             outcome.folders = [folder.path for folder in folders]
             for experiment, other_folder in (
                 zip(experiments, reversed(folders), strict=True) if baseline else ()
             ):
                 experiment.result.partner = other_folder.path.name
-            if sessions:
-                self._carry_out(sessions, resumable=all(experiment.pinned() for experiment in experiments))
+            if sittings:
+                self._carry_out(sittings, resumable=all(experiment.pinned() for experiment in experiments))
         if baseline:
             outcome.code = head_to_head.conclude(
                 folders[0], folders[1], hypothesis, tracker_for(self.outputs)
@@ -99,7 +99,7 @@ class Command:
             result.sweep, result.name = sweep.path.name, " ".join([result.name, *unnamed]).strip()
         return outcome.same_as is None
 
-    def _session(self, experiment: Experiment, folder: RunFolder, resumed: bool) -> Session:
+    def _sitting(self, experiment: Experiment, folder: RunFolder, resumed: bool) -> Sitting:
         result, settings = experiment.result, experiment.settings
         stored = resuming.stored_answers(self.outputs, result) if settings.reuse == "all" else {}
         if stored and not experiment.pinned():
@@ -109,16 +109,16 @@ class Command:
             result.date, result.metrics = earlier.date, {"seconds": earlier.metrics.get("seconds", 0)}
             result.sweep = result.sweep or earlier.sweep
             terminal.notice(f"Resuming {folder.path}.", "")
-        return Session(experiment, folder, tracker_for(self.outputs), self._purse(settings.budget), stored)
+        return Sitting(experiment, folder, tracker_for(self.outputs), self._purse(settings.budget), stored)
 
-    def _carry_out(self, sessions: list[Session], resumable: bool) -> None:
+    def _carry_out(self, sittings: list[Sitting], resumable: bool) -> None:
         try:
-            session.run(sessions)
+            sitting.run(sittings)
         except BaseException:
-            first = sessions[0].experiment
+            first = sittings[0].experiment
             if first.result.metrics.get("samples") or first.result.status != "failed":
                 by_itself = resumable and first.settings.reuse != "none"
-                terminal.notice(resuming.how_to_resume(sessions[0].folder.path, by_itself), "")
+                terminal.notice(resuming.how_to_resume(sittings[0].folder.path, by_itself), "")
             raise
 
     def _earlier_runs(self, experiments: list[Experiment]) -> list[RunFolder | None]:

@@ -20,6 +20,7 @@ from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
 from mlflow.exceptions import MlflowException
 
+from runner.protocol import digest
 from runner.records import Result, Sample, metric_key
 from runner.report.markdown import markdown_text
 from runner.store import LINK_FILE, REVIEW_FILE, RunFolder, write_whole
@@ -31,6 +32,7 @@ SOURCE = {"mlflow.source.name": "runner"}
 TABLE = "samples_table.json"
 TABLE_COLUMNS = ["id", "repeat", "score", "prediction", "target", "status", "reason", "reply", "prompt"]
 LONGEST_VALUE = 6000
+LONGEST_PARAM = 500
 
 
 class Mirror:
@@ -231,7 +233,8 @@ def _params(result: Result, config: dict[str, Any]) -> Iterator[tuple[str, str]]
         **{key: result.protocol.get(key) for key in ("shots", "seed", "scoring", "split")},
     }
     for key, value in (_flat(config) | _flat(resolved)).items():
-        yield key, value[:LONGEST_VALUE]
+        # A table, such as the catalog of subjects, would fill the page that compares runs.
+        yield key, f"(in config.yaml; hash {digest(value)[:8]})" if len(value) > LONGEST_PARAM else value
 
 
 def _samples_table(samples: list[Sample]) -> str:

@@ -22,7 +22,7 @@ from runner.tracker import Tracker
 
 
 @dataclass
-class Session:
+class Sitting:
     """An experiment at work in its folder. It does whatever the folder doesn't hold yet."""
 
     experiment: Experiment
@@ -104,28 +104,28 @@ class Session:
         return Ledgered(paying, digest(model.identity()), self._note, self._own, self.stored, may_store, role)
 
 
-def run(sessions: Sequence[Session]) -> None:
+def run(sittings: Sequence[Sitting]) -> None:
     with ExitStack() as recordings:
-        for session in sessions:
-            recordings.enter_context(session.recording())
-        asyncio.run(_work_through(sessions))
-    for result in (session.experiment.result for session in sessions):
+        for sitting in sittings:
+            recordings.enter_context(sitting.recording())
+        asyncio.run(_work_through(sittings))
+    for result in (sitting.experiment.result for sitting in sittings):
         if result.error:
-            raise Stopped(f"{result.name}: {result.error}" if len(sessions) > 1 else result.error)
+            raise Stopped(f"{result.name}: {result.error}" if len(sittings) > 1 else result.error)
 
 
-async def _work_through(sessions: Sequence[Session]) -> None:
-    experiments = [session.experiment for session in sessions]
+async def _work_through(sittings: Sequence[Sitting]) -> None:
+    experiments = [sitting.experiment for sitting in sittings]
     async with AsyncExitStack() as loaded:
-        for session in sessions:
-            await loaded.enter_async_context(session.loaded())
-        work = _work_list(sessions)
+        for sitting in sittings:
+            await loaded.enter_async_context(sitting.loaded())
+        work = _work_list(sittings)
         total, waiting = sum(len(e.benchmark.items()) * e.result.repeats for e in experiments), iter(work)
         with progress(" vs ".join(e.result.name for e in experiments), total, total - len(work)) as advance:
 
             async def worker() -> None:
-                for session, item, repeat in waiting:
-                    await session.ask(item, repeat)
+                for sitting, item, repeat in waiting:
+                    await sitting.ask(item, repeat)
                     advance()
                     await asyncio.sleep(0)  # a model that never waits would keep Ctrl-C out
 
@@ -137,14 +137,14 @@ async def _work_through(sessions: Sequence[Session]) -> None:
                 raise errors.exceptions[0] from None
 
 
-def _work_list(sessions: Sequence[Session]) -> list[tuple[Session, Item, int]]:
+def _work_list(sittings: Sequence[Sitting]) -> list[tuple[Sitting, Item, int]]:
     """Head to head, the items are shuffled and each goes to both at once, so outages hit both alike."""
     work = [
-        (side, item, repeat) for side, session in enumerate(sessions) for item, repeat in session.left_to_do()
+        (side, item, repeat) for side, sitting in enumerate(sittings) for item, repeat in sitting.left_to_do()
     ]
-    if len(sessions) > 1:
-        seed = sessions[0].experiment.settings.seed
-        scored = {item for cell in sessions[0].experiment.result.design.cells.values() for item in cell.items}
+    if len(sittings) > 1:
+        seed = sittings[0].experiment.settings.seed
+        scored = {item for cell in sittings[0].experiment.result.design.cells.values() for item in cell.items}
         # Items outside the score are checks of the set-up, and stay first.
         work.sort(
             key=lambda w: (
@@ -153,4 +153,4 @@ def _work_list(sessions: Sequence[Session]) -> list[tuple[Session, Item, int]]:
                 seeded_rank(seed, f"{w[1].id} {w[2]} {w[0]}"),
             )
         )
-    return [(sessions[side], item, repeat) for side, item, repeat in work]
+    return [(sittings[side], item, repeat) for side, item, repeat in work]
