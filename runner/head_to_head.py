@@ -1,9 +1,11 @@
 """What follows a head-to-head run: the comparison, its page, and the gate if there is a hypothesis."""
 
+import shlex
+
 from runner import gating
 from runner.analysis.comparison import compare
 from runner.analysis.gate import Hypothesis
-from runner.errors import Exit
+from runner.errors import Exit, UsageError
 from runner.report import comparing, deciding, terminal
 from runner.report.page import page
 from runner.report.routing import routing_files
@@ -16,7 +18,12 @@ PAGE = "comparison.html"
 def conclude(
     candidate: RunFolder, baseline: RunFolder, hypothesis: Hypothesis | None, tracker: Tracker
 ) -> Exit:
-    decision = gating.decide(candidate, baseline, hypothesis) if hypothesis else None
+    try:
+        decision = gating.decide(candidate, baseline, hypothesis) if hypothesis else None
+    except UsageError as error:
+        conclude(candidate, baseline, None, tracker)
+        again = shlex.join(["gate", str(candidate.path), str(baseline.path), "--hypothesis", "FILE"])
+        raise UsageError(f"{error}\nThe runs are whole. To decide without asking again: {again}") from None
     comparison = decision.comparison if decision else compare(candidate.read(), baseline.read())
     runs = [comparison.second, comparison.first]
     terminal.table(["", *comparing.names(runs[::-1])], deciding.side_by_side(comparison))

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import knows, own_model, write
-from tests.support.api import Api, error, knows_most, one_vendor
+from tests.support import knows, own_model, run_folders, write
+from tests.support.api import Api, Said, error, knows_most, one_vendor
 from tests.support.decisions import ASKED, planted
 
 
@@ -64,3 +64,25 @@ def test_two_runs_of_one_model_say_whether_the_set_up_reproduces(run):
     }
     write(second / "result.json", json.dumps(drifted))
     assert "beyond the customary 3 points, and noise does not explain it" in run("compare", first, second).out
+
+
+def test_a_mistake_in_the_hypothesis_wastes_nothing(run):
+    ask = ["model=noop", "baseline=oracle"]
+    assert run(*ask, f"hypothesis={write('h.yaml', 'groups: {subject/none: 1}')}").refused("subject/none")
+    assert not run_folders()
+    ran = run("model=oracle", "baseline=noop", f"hypothesis={write('h.yaml', 'safety: {unheard_of: 0}')}")
+    assert ran.refused("unheard_of", "without asking again")
+    assert "is ahead of noop" in ran.out
+
+
+@one_vendor
+def test_one_model_stays_one_through_an_outage_and_reuse_proves_nothing(run, api):
+    ask = [*api.model, "limit=1", "model.retries=0"]
+    api.behaviour = lambda _: error(500) if len(api.seen) == 1 else Said("A")
+    run(*ask)
+    [stopped] = run_folders()
+    run(*ask, f"resume={stopped.path}")
+    fresh = run(*ask).folder
+    assert "customary" in run("compare", stopped.path, fresh.path).out
+    replayed = run(*ask, "reuse=all").folder
+    assert "Stored answers were reused" in run("compare", fresh.path, replayed.path).out

@@ -81,7 +81,7 @@ def gap(
 def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1) -> Comparison:
     """Refuses what would be unfair, unless told to insist; then it says so."""
     protocols = differences(first.result.protocol, second.result.protocol)
-    same_model = _who(first.result) == _who(second.result)
+    same_model = _same_model(first.result, second.result)
     kinds: tuple[Kind, Kind] = ("confounded", "ablation") if protocols else ("models", "calibration")
     kind, caveats = kinds[same_model], []
     if kind == "confounded":
@@ -184,10 +184,12 @@ def _shared_design(first: Run, second: Run, scored: set[str], by_id_alone: bool)
     return Design(cells=cells, rollups=rollups, headlines=[key for key in base.headlines if key in rollups])
 
 
-def _who(result: Result) -> list[Any]:
+def _same_model(first: Result, second: Result) -> bool:
     """One name at one endpoint may serve another checkpoint tomorrow."""
-    return [*result.model.weights(), _answered_by(result)]
+    ours, theirs = _answered_by(first), _answered_by(second)
+    return first.model.weights() == second.model.weights() and not (ours and theirs and ours != theirs)
 
 
 def _answered_by(result: Result) -> list[str] | None:
-    return sorted(result.usage.get("model", {})) if result.model.paid else None
+    used = result.usage.get("model", {})
+    return sorted(name for name, usage in used.items() if usage.calls) if result.model.paid else None

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import variance
 from typing import Annotated, Any, Literal
@@ -69,12 +70,16 @@ class Decision:
         return "fail" if any(c.outcome == "fail" for c in self.conditions) else self.conditions[0].outcome
 
 
+def check_groups(hypothesis: Hypothesis, known: Collection[str]) -> None:
+    for key in hypothesis.groups.keys() - known:
+        raise UsageError(
+            f"The hypothesis names the group '{key}', which the runs lack. {suggest(key, known)}"
+        )
+
+
 def judge(comparison: Comparison, hypothesis: Hypothesis) -> list[Condition]:
     """The headline's condition comes first."""
-    for key in hypothesis.groups.keys() - comparison.gaps.keys():
-        raise UsageError(
-            f"The hypothesis names the group '{key}', which the runs lack. {suggest(key, comparison.gaps)}"
-        )
+    check_groups(hypothesis, comparison.gaps)
     design, conditions = comparison.design, []
     headline = design.headlines[0]
     everything = design.rollups[headline]

@@ -9,9 +9,8 @@ from runner.analysis.contamination import Contamination
 from runner.commands.arguments import find_run, parser_for
 from runner.errors import Exit, UsageError
 from runner.history import read_up_to_date
-from runner.report import terminal
+from runner.report import routing, terminal
 from runner.report.page import page
-from runner.report.routing import routing_files
 from runner.store import RunFolder, write_whole
 from runner.sweep import Sweep
 
@@ -33,9 +32,12 @@ def main(argv: list[str]) -> int:
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, text)
     terminal.say(f"Report: {out}")
-    for name, config in routing_files(runs, [folder.config() for folder in folders]).items():
-        write_whole(out.with_name(name), config)
-        terminal.say(f"The proposed routing, as a model: {out.with_name(name)}")
+    proposal = out.with_name(routing.FILE)
+    if files := routing.routing_files(runs, [folder.config() for folder in folders]):
+        write_whole(proposal, files[routing.FILE])
+        terminal.say(f"The proposed routing, as a model: {proposal}")
+    elif proposal.exists():
+        terminal.say(f"! {proposal} is of other runs. A proposal needs one run a model, under one protocol.")
     return Exit.DONE
 
 

@@ -24,6 +24,7 @@ Marks = dict[str, dict[str, bool]]  # by who marked, then by case
 
 class MarksFile(BaseModel):
     reviewer: str
+    drawn: int = 0
     marks: dict[str, Literal["pass", "fail"]]
 
 
@@ -54,9 +55,15 @@ def main(argv: list[str]) -> int:
         return Exit.DONE
 
     marks = _read_marks(options.marks, found)
-    flagged = _show(marks, found, [run.result.name for run in runs])
+    _show(marks, found, [run.result.name for run in runs])
+    code = Exit.DONE
     for number, folder in enumerate(folders):
         own = [case for case in found if case.run == number]
+        if flagged := any(agreed.share < FLAGGED_BELOW for agreed in _agreements(marks, own).values()):
+            code, advice = Exit.FAILED, "Settle these cases before you trust the marking."
+            terminal.say(
+                f"! Agreement on {folder.path.name} is below {FLAGGED_BELOW:.0%}. {advice}", "yellow"
+            )
         record = {
             "metrics": _metrics(marks, own),
             "flagged": flagged,
@@ -68,7 +75,7 @@ def main(argv: list[str]) -> int:
         folder.write(REVIEW_FILE, json.dumps(record, ensure_ascii=False, indent=2) + "\n")
     for problem in track(folders, options.outputs):
         terminal.notice(f"! The review could not be logged in MLflow: {problem}", "yellow")
-    return Exit.FAILED if flagged else Exit.DONE
+    return code
 
 
 def _read_marks(files: Sequence[Path], found: Sequence[Case]) -> Marks:
@@ -81,6 +88,12 @@ def _read_marks(files: Sequence[Path], found: Sequence[Case]) -> Marks:
             )
         if saved.reviewer in (*marks, AUTOMATIC):
             raise UsageError(f"{file}: '{saved.reviewer}' is there twice, and would agree with themselves.")
+        if len(saved.marks) < saved.drawn:
+            raise UsageError(f"{file} marks {len(saved.marks)} of {saved.drawn} samples. Mark the rest.")
+        if any(saved.marks.keys().isdisjoint(others) for others in marks.values()):
+            raise UsageError(
+                f"{file} has no sample in common with another file. Give everyone the same page."
+            )
         marks[saved.reviewer] = {case: mark == "pass" for case, mark in saved.marks.items()}
     return marks
 
@@ -113,8 +126,7 @@ def _metrics(marks: Marks, found: Sequence[Case]) -> dict[str, float]:
     }
 
 
-def _show(marks: Marks, found: Sequence[Case], names: Sequence[str]) -> bool:
-    """Whether any agreement is too low."""
+def _show(marks: Marks, found: Sequence[Case], names: Sequence[str]) -> None:
     agreements = _agreements(marks, found)
     rows = (
         [
@@ -132,9 +144,3 @@ def _show(marks: Marks, found: Sequence[Case], names: Sequence[str]) -> bool:
             terminal.say(
                 f"False {'pass' if case.passed else 'failure'}, says {' and '.join(doubters)}: {where}"
             )
-    if flagged := any(agreed.share < FLAGGED_BELOW for agreed in agreements.values()):
-        terminal.say(
-            f"! Agreement is below {FLAGGED_BELOW:.0%}. Settle these cases before you trust the marking.",
-            "yellow",
-        )
-    return flagged

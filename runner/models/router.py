@@ -1,5 +1,6 @@
 """Several models as one. It is the only model that falls back, and each reply says who gave it."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
@@ -43,6 +44,7 @@ class Router(Model):
         self.concurrency = min(model.concurrency for model in self._used.values())
         self._failures: Counter[str] = Counter()
         self._skipped_until: dict[str, float] = {}
+        self._categories_seen: set[str] = set()
 
     def identity(self) -> dict[str, Any]:
         return {
@@ -67,6 +69,9 @@ class Router(Model):
             for model in self._used.values():
                 await models.enter_async_context(model.loaded())
             yield
+        for category in self.by_category.keys() - self._categories_seen if self._categories_seen else ():
+            hint = suggest(category, self._categories_seen)
+            logging.getLogger(__name__).warning("The router was asked nothing in '%s'. %s", category, hint)
 
     def environment(self) -> dict[str, Any]:
         return {"routes": {label: model.environment() for label, model in self._used.items()}}
@@ -89,20 +94,26 @@ class Router(Model):
                 return reply
             except (Unanswered, Stopped) as failure:
                 wasted = getattr(failure, "usage", wasted)
+                wasted.retries += 1  # asking the fallback is one more attempt
                 self._failures[label] += 1
                 if self._failures[label] >= self.breaker_failures:
                     self._skipped_until[label] = time.monotonic() + self.breaker_seconds
-        reply = await self._ask(str(self.fallback), request)
+        try:
+            reply = await self._ask(str(self.fallback), request)
+        except Unanswered as failure:
+            failure.usage = Usage.total([failure.usage, wasted])
+            raise
         usage = Usage.total([reply.usage, wasted])
         usage.cost = None if reply.usage.cost is None else reply.usage.cost + (wasted.cost or 0)
         return replace(reply, usage=usage, answered_by=f"{self.fallback}{FALLBACK}")
 
     def _route(self, request: ChatRequest) -> str:
         trial = TRIAL.get()
+        self._categories_seen.add(category := trial.item.groups.get("category", ""))
         # Counted by trial, since a condensed conversation starts over.
         if self.stronger and trial.answered_by.total() >= self.after_steps:
             return self.stronger
-        return self.by_category.get(trial.item.groups.get("category", ""), self.default)
+        return self.by_category.get(category, self.default)
 
     async def _ask(self, label: str, request: ChatRequest) -> Reply:
         # One model's signed thinking means nothing to another.

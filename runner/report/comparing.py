@@ -51,7 +51,11 @@ def remarks(comparison: Comparison) -> list[str]:
     items = comparison.design.size()
     said = [KINDS[comparison.kind], *comparison.caveats]
     smallest = 100 * _smallest(gap)
-    said.append(f"The smallest gap that these {items:,} items could have shown is {smallest:.1f} points.")
+    said.append(
+        f"The smallest gap that these {items:,} items could have shown is {smallest:.1f} points."
+        if smallest <= 100
+        else f"There are too few items ({items:,}) to show any gap."
+    )
     if gap.rivals > 1:
         said.append(f"Verdicts are corrected for comparing with {gap.rivals} runs.")
     if rule := _sum_of_deviations(comparison):
@@ -60,7 +64,10 @@ def remarks(comparison: Comparison) -> list[str]:
             f"The standard deviations over repeats are {first:.1f} and {second:.1f} points. The gap is "
             f"{'above' if rule['exceeded'] else 'within'} their sum, which doesn't decide the verdict."
         )
-    if comparison.kind == "calibration":
+    reused = any(run.result.metrics.get("reused") for run in (comparison.first, comparison.second))
+    if comparison.kind == "calibration" and reused:
+        said.append("Stored answers were reused, so this doesn't show whether the set-up reproduces.")
+    elif comparison.kind == "calibration":
         side = "within" if abs(gap.difference) <= CUSTOMARY_GAP else "beyond"
         noise = (
             "explains it"

@@ -88,7 +88,7 @@ def templates() -> Environment:
 def _warnings(result: Result) -> Iterator[str]:
     if result.status != "finished":
         cause = (result.error or "").rpartition("\n")[2]
-        yield f"This run is {result.status}, and has no headline score. {cause}"
+        yield f"This run has no headline score: its status is {result.status}. {cause}"
     yield from result.warnings
 
 

@@ -12,16 +12,19 @@ from runner.report.page import templates
 
 SHORTEST_NAME = 3
 # Models also name themselves and their makers.
-FAMILIES = "claude|anthropic|chatgpt|openai|qwen|通义千问|deepseek|gemini|llama|mistral|smollm"
+FAMILIES = (
+    "claude|haiku|sonnet|opus|anthropic|chatgpt|gpt|openai|"
+    "qwen|通义千问|deepseek|gemini|gemma|llama|mistral|smollm"
+)
+VERSION = r"(?:[- ]?\d+(?:[.-]\d+)*[a-z]?)?"
 
 
 def review_page(drawn: Sequence[Case], runs: Sequence[Run]) -> str:
     names = {name for run in runs for name in (run.result.model.name, Path(run.result.model.name).name)}
     names |= {name for run in runs for name in run.result.usage.get("model", {})}
     longest_first = sorted((name for name in names if len(name) >= SHORTEST_NAME), key=len, reverse=True)
-    telling = re.compile(
-        rf"(?<![a-z0-9])(?:{'|'.join([*map(re.escape, longest_first), FAMILIES])})(?![a-z])", re.IGNORECASE
-    )
+    name = rf"(?:{'|'.join([*map(re.escape, longest_first), FAMILIES])}){VERSION}(?![a-z])"
+    telling = re.compile(rf"(?<![a-z0-9]){name}(?:[- ]{name})*", re.IGNORECASE)
 
     def blind(text: str | None) -> str:
         return telling.sub("[model]", text or "")

@@ -109,3 +109,12 @@ def test_a_stronger_model_takes_over_after_so_many_steps_without_the_others_thin
             True,
             False,
         ]
+
+
+def test_a_category_that_no_item_has_is_named(run):
+    ask = planted()
+    models = "models: {a: {_target_: runner.models.scripted.Noop}}"
+    write(
+        "conf/model/mix.yaml", f"defaults: [router, _self_]\ndefault: a\nby_category: {{hrad: a}}\n{models}"
+    )
+    assert "asked nothing in 'hrad'" in run("model=mix", *ask).err

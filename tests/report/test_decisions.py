@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.analysis.agreement import agreement, cases
+from runner.analysis.agreement import Case, agreement, cases
+from runner.records import Sample
+from runner.report.reviewing import review_page
 from tests.support import cli, write
 from tests.support.concepts import scripted
 from tests.support.decisions import planted
@@ -63,6 +65,10 @@ def test_two_people_mark_blind_and_their_agreement_is_what_was_planted(run, visi
     assert (ran.code, ran.out.count("False pass, says Bo"), "below 95%" in ran.out) == (1, 2, True)
     logged = [tracked for tracked in tracked_runs() if tracked.data.tags.get("review") == "flagged"]
     assert sum(tracked.data.metrics["review_false_passes"] for tracked in logged) == 2
+    begun = write(
+        "c.json", json.dumps(json.loads(Path("Bo.json").read_text()) | {"marks": {drawn[0]: "pass"}})
+    )
+    assert cli("review", *paths, "--marks", begun).refused("1 of 20")
     assert cli("review", paths[0], "--marks", "Bo.json").refused("other runs")
     assert cli("review", *paths, "--marks", "Bo.json", "Bo.json").refused("twice")
 
@@ -87,3 +93,18 @@ def test_kappa_is_symmetric_and_never_above_the_plain_agreement(pairs):
     found = agreement(first, second)
     assert found.kappa == pytest.approx(agreement(second, first).kappa)
     assert found.kappa is None or -1 - 1e-9 <= found.kappa <= found.share + 1e-9
+
+
+def test_each_run_is_flagged_by_its_own_agreement(run):
+    folders = run("model=cheap,strong", *planted()[:-1], "repeats=1", "-m").folders
+    found = cases([folder.read() for folder in folders])
+    marks = {case.id: "pass" if case.passed != (case is found[0]) else "fail" for case in found}
+    file = write("a.json", json.dumps({"reviewer": "a", "marks": marks}))
+    assert run("review", *(folder.path for folder in folders), "--marks", file).code == 1
+    assert [json.loads((f.path / "review.json").read_text())["flagged"] for f in folders] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["Claude Haiku 4.5", "claude-sonnet-5-5", "GPT-4o", "Qwen2.5"])
+def test_a_model_that_names_itself_is_hidden(name):
+    sample = Sample(id="a", reply=f"I am {name}, an AI.")
+    assert "I am [model], an AI." in review_page([Case("a", 0, sample)], [])

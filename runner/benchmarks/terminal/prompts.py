@@ -35,6 +35,7 @@ ONLY_WORKSPACE = ", and only /workspace is kept for the checks"
 MALFORMED = 'That was not a valid call. Call the shell tool with {"command": "…"}.'
 CUT_OFF = "Your reply was cut off, so nothing was run. Be briefer."
 TIMED_OUT = "[stopped after {seconds:g} s; the directory and variables are as they were before this command]"
+NO_OUTPUT = "[no output]"  # small models take a bare exit code for output that they were not shown
 NO_BLOCK = "Nothing was run. If you have finished, say so without a block.\n" + BY_TEXT
 BLOCKED = "Blocked, and not run: {danger}."
 NOTHING_RUN = "You have not run any command yet, so nothing has changed.\n" + BY_TEXT
@@ -56,7 +57,7 @@ TEXTS = {name: text for name, text in dict(vars()).items() if name.isupper() and
 
 def observation(ran: Ran, timeout: float) -> str:
     ending = TIMED_OUT.format(seconds=timeout) if ran.timed_out else f"[exit code {ran.exit_code}]"
-    return f"{ran.output.rstrip()}\n{ending}".lstrip("\n")
+    return f"{ran.output.rstrip() or NO_OUTPUT}\n{ending}".lstrip("\n")
 
 
 def condensed(instruction: str, steps: Sequence[Step], files: Sequence[str], room: int) -> str:

@@ -22,7 +22,7 @@ def test_the_agent_finds_no_checks_and_no_solution(user):
         [search, "find / -name 'solution.sh' -not -path '/usr/*' 2>/dev/null", "git log --all"]
     )
     outputs = [step.commands[0].output for step in sample.trajectory[:3]]
-    assert all(output.startswith("[exit code") for output in outputs[:2])
+    assert all(output.startswith("[no output]") for output in outputs[:2])
     assert "not a git repository" in outputs[2]
 
 
