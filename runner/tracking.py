@@ -131,9 +131,8 @@ class Mirror:
             clock = run.info.start_time * 10**6
             where = {"experiment_id": run.info.experiment_id, "run_id": run.info.run_id}
             tags = {"item": sample.id, "repeat": str(sample.repeat), "model": result.model.name}
-            root = client.start_trace(
-                sample.id, "AGENT", sample.prompt, None, tags, start_time_ns=clock, **where
-            )
+            asked = {"task": sample.id, "prompt": sample.prompt}  # the list of traces shows how this begins
+            root = client.start_trace(sample.id, "AGENT", asked, None, tags, start_time_ns=clock, **where)
             for step in sample.trajectory:
                 spans = [("reply", "LLM", step.usage.model_dump(), step.text, step.seconds)]
                 spans += [
