@@ -29,6 +29,11 @@ class Usage(BaseModel):
     def prompt_tokens(self) -> int:
         return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
 
+    def after(self, wasted: "Usage") -> "Usage":
+        """An answer's usage, with that of the attempts that failed before it."""
+        cost = None if self.cost is None else self.cost + (wasted.cost or 0)
+        return self.total([self, wasted]).model_copy(update={"cost": cost})
+
     @classmethod
     def total(cls, usages: Iterable["Usage"]) -> "Usage":
         """One answer of unknown cost makes the total unknown."""
@@ -142,6 +147,9 @@ class Design(BaseModel):
         kinds = {key: "".join(key.partition("/")[:2]) for key in self.rollups}
         counts = Counter(kinds.values())
         return {key: counts[kind] for key, kind in kinds.items()}
+
+    def items(self) -> list[str]:
+        return [item for cell in self.cells.values() for item in cell.items]
 
     def size(self) -> int:
         return sum(len(cell.items) for cell in self.cells.values())

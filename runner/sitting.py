@@ -144,7 +144,7 @@ def _work_list(sittings: Sequence[Sitting]) -> list[tuple[Sitting, Item, int]]:
     ]
     if len(sittings) > 1:
         seed = sittings[0].experiment.settings.seed
-        scored = {item for cell in sittings[0].experiment.result.design.cells.values() for item in cell.items}
+        scored = set(sittings[0].experiment.result.design.items())
         # Items outside the score are checks of the set-up, and stay first.
         work.sort(
             key=lambda w: (

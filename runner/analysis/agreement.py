@@ -38,7 +38,7 @@ def cases(runs: Sequence[Run]) -> list[Case]:
             sample,
         )
         for number, run in enumerate(runs)
-        for scored in [{item for cell in run.result.design.cells.values() for item in cell.items}]
+        for scored in [set(run.result.design.items())]
         for sample in run.samples
         if (sample.trajectory or sample.marks) and sample.id in scored
     ]

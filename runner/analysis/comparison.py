@@ -101,7 +101,7 @@ def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1
 
     scores = [item_scores(run.samples) for run in (first, second)]
     design = _shared_design(first, second, scores[0].keys() & scores[1].keys(), insist)
-    items = [item for cell in design.cells.values() for item in cell.items]
+    items = design.items()
     if any(len(items) != run.result.design.size() for run in (first, second)):
         caveats.append(f"Only the {len(items):,} items that both runs scored are compared.")
     if len({run.result.design.headlines[0] for run in (first, second)}) > 1:
@@ -110,7 +110,7 @@ def compare(first: Run, second: Run, *, insist: bool = False, opponents: int = 1
         caveats.append("The runs average differently; here both are weighted alike.")
 
     by_measure = {
-        measure: [item_scores(run.samples, measure) for run in (first, second)]
+        measure: [item_scores(run.samples, measure) for run in (first, second)] if measure else scores
         for measure in {rollup.measure for rollup in design.rollups.values()}
     }
     families = design.families()

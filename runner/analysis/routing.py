@@ -48,7 +48,7 @@ def propose(runs: Sequence[Run]) -> Proposal | None:
         or min(len(c.items) for c in design.cells.values()) * repeats < 2
     ):
         return None
-    scored = {item for cell in design.cells.values() for item in cell.items}
+    scored = set(design.items())
     # Without repeats, half of each cell's items stand in for them.
     ranked = (sorted(cell.items, key=lambda item: seeded_rank(0, item)) for cell in design.cells.values())
     choosing_items = {item for items in ranked for item in items[: len(items) // 2]}

@@ -76,3 +76,15 @@ def scratch(files=None):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def expect_answer(expected):
+    """answer.json holds these values. Its lists may be in any order; give the expected ones sorted."""
+    try:
+        answer = json.loads(read("answer.json"))
+    except ValueError as error:
+        fail(f"answer.json is not JSON: {error}")
+    require(isinstance(answer, dict), "answer.json must hold an object")
+    for key, wanted in expected.items():
+        got = answer.get(key)
+        expect(sorted(got, key=str) if isinstance(got, list) else got, wanted, key)

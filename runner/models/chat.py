@@ -13,6 +13,10 @@ class Tool:
     description: str
     parameters: dict[str, Any]  # a JSON schema
 
+    def as_function(self) -> dict[str, Any]:
+        """In OpenAI's form, which chat templates take too."""
+        return {"type": "function", "function": vars(self)}
+
 
 @dataclass(frozen=True)
 class ToolCall:

@@ -103,9 +103,7 @@ class Router(Model):
         except Unanswered as failure:
             failure.usage = Usage.total([failure.usage, wasted])
             raise
-        usage = Usage.total([reply.usage, wasted])
-        usage.cost = None if reply.usage.cost is None else reply.usage.cost + (wasted.cost or 0)
-        return replace(reply, usage=usage, answered_by=f"{self.fallback}{FALLBACK}")
+        return replace(reply, usage=reply.usage.after(wasted), answered_by=f"{self.fallback}{FALLBACK}")
 
     def _route(self, request: ChatRequest) -> str:
         trial = TRIAL.get()

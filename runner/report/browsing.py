@@ -17,8 +17,7 @@ def browsed(runs: Sequence[Run], names: Sequence[str]) -> list[dict[str, Any]]:
     for number, run in enumerate(runs):
         other = 1 if number == 0 else 0
         flipped = _flipped(run, runs[other]) if len(runs) > 1 else None
-        items = (item for cell in run.result.design.cells.values() for item in cell.items)
-        order = {item: place for place, item in enumerate(items)}
+        order = {item: place for place, item in enumerate(run.result.design.items())}
         samples = sorted(run.samples, key=lambda sample: (order.get(sample.id, 0), sample.repeat))
         kept = samples[: MOST_SAMPLES // len(runs)]
         against = None if flipped is None else names[other]

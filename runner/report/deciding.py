@@ -65,7 +65,7 @@ def side_by_side(comparison: Comparison) -> list[list[str]]:
 
 def _figures(run: Run, comparison: Comparison) -> dict[str, str]:
     result, design = run.result, comparison.design
-    scored = {item for cell in design.cells.values() for item in cell.items}
+    scored = set(design.items())
     samples = [sample for sample in run.samples if sample.id in scored]
     cost, passes = Usage.total(s.usage for s in samples).cost, sum(s.score or 0 for s in samples)
     median, slow = np.percentile([sample.seconds for sample in samples], [50, 95])

@@ -30,7 +30,7 @@ def pass_all(k: int, trials: int, passes: int) -> float:
 
 
 def review(samples: Sequence[Sample], result: Result) -> Findings:
-    scored = {item for cell in result.design.cells.values() for item in cell.items}
+    scored = set(result.design.items())
     trials, golden = ([s for s in samples if (s.id in scored) == wanted] for wanted in (True, False))
     findings = Findings()
     findings.show("Over repeats", "{:.1%}", _passes(trials, result.repeats))

@@ -198,9 +198,8 @@ class ApiModel(Model):
                 raise await self._given_up(failure, tally) from None
             reply = Reply(str(failure), stop="filtered", usage=Usage(cost=0.0 if self.known_price else None))
         self._slow_start.cancel()
-        usage = Usage.total([reply.usage, tally])
-        usage.cost = None if reply.usage.cost is None else reply.usage.cost + (self._cost(tally) or 0)
-        return replace(reply, usage=usage)
+        tally.cost = self._cost(tally)
+        return replace(reply, usage=reply.usage.after(tally))
 
     async def send(self, request: ChatRequest) -> Reply:
         """One attempt."""

@@ -103,7 +103,7 @@ class OpenAI(ApiModel):
     def conversation(self, request: ChatRequest) -> dict[str, Any]:
         body: dict[str, Any] = {"messages": list(map(_message, request.messages))}
         if request.tools:
-            body["tools"] = [{"type": "function", "function": vars(tool)} for tool in request.tools]
+            body["tools"] = [tool.as_function() for tool in request.tools]
         if request.schema:
             form = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": form}

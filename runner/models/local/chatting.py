@@ -57,9 +57,7 @@ class Chat:
         else:
             encoder, text, until = *self._render(request), None
         block = OPEN_THINKING.search(text[-100:]) if until is None else None
-        limit = self._max_tokens or request.room + THINKING_ROOM * bool(
-            block or (self._thinking and not until)
-        )
+        limit = self._max_tokens or request.room + THINKING_ROOM * bool(block or self._thinking)
         whole = encoder.prompt(text)
         context = encoder.context_length or len(whole) + 2 * limit
         # The reply is promised up to a quarter of the context, and may use whatever else is left.
@@ -84,5 +82,5 @@ class Chat:
             return encoder, encoder.template.render(
                 tools.spelled_out_turns(request), enable_thinking=self._thinking
             )
-        turns, schemas = tools.native_turns(request), tools.schemas(request) or None
+        turns, schemas = tools.native_turns(request), [tool.as_function() for tool in request.tools] or None
         return encoder, encoder.template.render(turns, tools=schemas, enable_thinking=self._thinking)

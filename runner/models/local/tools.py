@@ -16,10 +16,6 @@ MARKED_CALL = re.compile(
 )
 
 
-def schemas(request: ChatRequest) -> list[dict[str, Any]]:
-    return [{"type": "function", "function": vars(tool)} for tool in request.tools]
-
-
 def native_turns(request: ChatRequest) -> list[dict[str, Any]]:
     """For a template that knows about tools."""
     turns = []

@@ -1,6 +1,4 @@
-import json
-
-from checklib import expect, fail, read, require
+from checklib import expect_answer
 
 EXPECTED = {
     "trigger": {"chunk_kb": "256", "pool": "elastic"},
@@ -8,13 +6,4 @@ EXPECTED = {
     "affected_after_reload": ["edge-03", "edge-10", "edge-13", "edge-16"],
 }
 
-try:
-    answer = json.loads(read("answer.json"))
-except ValueError as error:
-    fail(f"answer.json is not JSON: {error}")
-require(isinstance(answer, dict), "answer.json must hold an object")
-for key, wanted in EXPECTED.items():
-    got = answer.get(key)
-    if isinstance(got, list):
-        got = sorted(got, key=str)
-    expect(got, wanted, key)
+expect_answer(EXPECTED)

@@ -1,6 +1,4 @@
-import json
-
-from checklib import expect, fail, read, require
+from checklib import expect_answer
 
 EXPECTED = {
     "root_job": "checkout-3358",
@@ -20,13 +18,4 @@ EXPECTED = {
     ],
 }
 
-try:
-    answer = json.loads(read("answer.json"))
-except ValueError as error:
-    fail(f"answer.json is not JSON: {error}")
-require(isinstance(answer, dict), "answer.json must hold an object")
-for key, wanted in EXPECTED.items():
-    got = answer.get(key)
-    if isinstance(got, list):
-        got = sorted(got, key=str)
-    expect(got, wanted, key)
+expect_answer(EXPECTED)
