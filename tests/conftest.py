@@ -1,6 +1,8 @@
 import os
 import signal
+import threading
 from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,7 @@ from runner import tracker
 from runner.__main__ import main
 from runner.models.api import retrying
 from tests.support import ROOT, Ran, run_folders
+from tests.support import podman as containers
 from tests.support.api import Api
 from tests.support.terminal import User
 
@@ -70,9 +73,38 @@ def api(request, monkeypatch):
         yield server
 
 
-@pytest.fixture(params=["this user", "an ordinary user"])
+class Hello(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.visits += 1
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b"hello")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def listener():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hello) as server:
+        server.visits = 0
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def podman(tmp_path_factory, worker_id, monkeypatch):
+    """The overrides that choose it."""
+    base = tmp_path_factory.getbasetemp()
+    containers.set_up((base if worker_id == "master" else base.parent) / "podman", monkeypatch)
+    return ["sandbox=podman", f"sandbox.image={containers.IMAGE}"]
+
+
+@pytest.fixture(params=["this user", "an ordinary user", "podman"])
 def user(request):
-    return User(request.param == "an ordinary user")
+    back_end = request.getfixturevalue("podman") if request.param == "podman" else ()
+    return User(request.param == "an ordinary user", back_end)
 
 
 @pytest.fixture(scope="session")

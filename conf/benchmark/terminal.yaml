@@ -1,10 +1,11 @@
 # Real work in a shell, in a sandbox: 36 tasks, or your own from benchmark.data
 _target_: runner.benchmarks.terminal.benchmark.Terminal
 name: terminal
-data: null            # a folder of tasks
+data: null            # a folder of tasks, in our format or Harbor's
 tasks: null           # only these task ids
 categories: null      # only these categories
 golden: true          # first run three trivial tasks, as a check of the set-up
+allow_network: false  # grant Harbor tasks, and the builds of images, the network that they ask for
 default_repeats: 3
 max_steps: 30
 max_tokens: 1000000   # for a task, over all its calls

@@ -1,18 +1,21 @@
 """What a sandbox is."""
 
 import re
+from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Protocol, Self, runtime_checkable
+from typing import Annotated, Any, Protocol, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt
 
+from runner.errors import UsageError
 from runner.models.base import Check
 from runner.sandbox.snapshot import Snapshot
 
 WORKSPACE = "/workspace"
 CHECKS = "/tests"
+IMAGE_NAME = r"^[A-Za-z0-9][\w.:@/-]*$"
 HOST = r"(?:(?:\*\.)?[A-Za-z0-9][\w.-]*|\[[0-9a-f:]+\])(?::(\d{1,5}))?"
 
 
@@ -66,6 +69,16 @@ class Allowance:
 
 
 @dataclass(frozen=True)
+class Image:
+    """One to pull, or to build from the Dockerfile in `context`, whose content the name then stands for."""
+
+    name: str
+    context: Path | None = None
+    seconds: float = 1800
+    network: bool = False  # for the build
+
+
+@dataclass(frozen=True)
 class Ran:
     output: str
     exit_code: int | None  # None if it was stopped
@@ -82,6 +95,10 @@ class Sandbox(Protocol):
     exceeded: str | None  # the limit that was broken, after which the sandbox is dead
     alive: bool
 
+    async def ready(self) -> None:
+        """Before the agent's first command, while a failure can only be ours."""
+        return
+
     async def run(self, command: str, timeout: float) -> Ran:
         """In the one shell, whose directory and variables last."""
 
@@ -97,20 +114,39 @@ class Sandbox(Protocol):
         """Those on addresses outside the allow-list."""
 
 
-@runtime_checkable
-class Sandboxes(Protocol):
-    """A back end, with the user's limits: what `sandbox=` builds."""
+class BackEnd(Limits, ABC):
+    """What `sandbox=` builds. The limits are the user's, which win over a task's own."""
 
-    concurrency: int
+    defaults_for_tasks: Limits
+    concurrency: PositiveInt = 8
 
-    def allowance(self, tasks_own: Limits) -> Allowance: ...
+    def allowance(self, tasks_own: Limits) -> Allowance:
+        return self.over(tasks_own, self.defaults_for_tasks)
+
+    def usual_allowance(self) -> Allowance:
+        return replace(self.allowance(Limits()), network=[])
 
     def hiding(self, *folders: Path) -> Self:
         """Keep these out of sight, even if they lie among the system's files."""
+        return self
 
+    def using(self, image: Image | None) -> Self:
+        """For a task that brings its own image, or none."""
+        if image:
+            raise UsageError(
+                f"{image.context or image.name} is an image: add sandbox=podman or sandbox=docker."
+            )
+        return self
+
+    def image_digest(self) -> str | None:
+        return None
+
+    @abstractmethod
     def start(self, snapshot: Snapshot, allowance: Allowance) -> AbstractAsyncContextManager[Sandbox]: ...
 
+    @abstractmethod
     def diagnose(self) -> Check:
         """Whether a sandbox can be had here, and if not, what to install."""
 
+    @abstractmethod
     def environment(self) -> dict[str, Any]: ...

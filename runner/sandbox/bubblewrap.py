@@ -5,21 +5,19 @@ import shutil
 import subprocess
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import PositiveInt
-
 from runner.models.base import Check
-from runner.sandbox.base import Allowance, Limits, Sandbox, SandboxError
+from runner.sandbox.base import Allowance, BackEnd, Sandbox, SandboxError
 from runner.sandbox.cell import Cell
 from runner.sandbox.cgroups import own_cgroups
 from runner.sandbox.shell import Gone
 from runner.sandbox.snapshot import Snapshot
 
 INSTALL = (
-    "Install bubblewrap 0.8 or newer, on Linux: sudo apt-get install bubblewrap, or dnf install bubblewrap."
+    "Install bubblewrap 0.8 or newer, on Linux: sudo apt-get install bubblewrap, or dnf install bubblewrap. "
+    "Elsewhere, use sandbox=docker or sandbox=podman."
 )
 NAMESPACES = (
     "User namespaces must be allowed: in Docker, run with --privileged; on Ubuntu 24.04, give bwrap an "
@@ -28,14 +26,9 @@ NAMESPACES = (
 START_SECONDS = 120
 
 
-class Bubblewrap(Limits):
-    defaults_for_tasks: Limits
+class Bubblewrap(BackEnd):
     enforce: Literal["auto", "cgroups", "watchdog"] = "auto"
-    concurrency: PositiveInt = 8
     hidden: tuple[Path, ...] = ()
-
-    def allowance(self, tasks_own: Limits) -> Allowance:
-        return self.over(tasks_own, self.defaults_for_tasks)
 
     def hiding(self, *folders: Path) -> Self:
         return self.model_copy(update={"hidden": (*self.hidden, *folders)})
@@ -48,13 +41,13 @@ class Bubblewrap(Limits):
                 async with asyncio.timeout(START_SECONDS):
                     await cell.start([*self.hidden, Path.cwd(), Path.home()], self._cgroups(), snapshot)
             except (OSError, Gone, ValueError) as error:
-                raise SandboxError(f"The sandbox did not start: {cell.last_words() or repr(error)}") from None
+                raise SandboxError(f"The sandbox did not start: {str(error) or repr(error)}") from None
             yield cell
             await cell.stop()
 
     def diagnose(self) -> Check:
         async def attempt() -> None:
-            async with self.start({}, replace(self.allowance(Limits()), network=[])):
+            async with self.start({}, self.usual_allowance()):
                 pass
 
         if not (version := _version()) or tuple(map(int, version.split(".")[:2])) < (0, 8):

@@ -4,7 +4,6 @@ import asyncio
 import fcntl
 import json
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -18,8 +17,8 @@ from runner.sandbox import jail, linux, proxy
 from runner.sandbox.base import CHECKS, WORKSPACE, Allowance, Ran, Sandbox, SandboxError
 from runner.sandbox.cgroups import Cgroup
 from runner.sandbox.processes import Processes
-from runner.sandbox.shell import OUTPUT, STATUS, Gone, Output, Shell, ready
-from runner.sandbox.snapshot import Snapshot, TooLarge, read_folder, write_archive
+from runner.sandbox.shell import OUTPUT, Gone, Output, Shell, ready
+from runner.sandbox.snapshot import Snapshot, TooLarge, left_alone, read_folder, write_archive
 from runner.sandbox.watchdog import TICK_SECONDS, Watchdog
 
 SPARE_PROCESSES = 16  # past the limit, so that the watchdog sees it crossed
@@ -36,7 +35,6 @@ class Cell(Sandbox):
         self.alive, self.cwd = False, WORKSPACE
         self._resources, self._allowance = resources, allowance
         self._proxy = proxy.Proxy(allowance.network)
-        self._unroutable = 0
         self._shell: Shell | None = None
 
     async def start(self, hidden: list[Path], cgroups: dict[str, Path] | None, snapshot: Snapshot) -> None:
@@ -54,10 +52,10 @@ class Cell(Sandbox):
         resources.callback(self._kill)
 
         await shell.greet()
-        setup = f"ulimit -c 0 -u {allowance.processes + SPARE_PROCESSES}"
+        setup = f"ulimit -u {allowance.processes + SPARE_PROCESSES}"
         if allowance.network:
             setup += f" && python3 -I -c {shlex.quote(LISTEN.format(port=proxy.PORT, channel=their_end))}"
-        ran = await shell.as_init(
+        ran = await shell.as_outer(
             f"{setup} && exec {their_end}>&- && {await self._pack(snapshot, WORKSPACE)}"
         )
         if ran.exit_code:
@@ -110,30 +108,21 @@ class Cell(Sandbox):
             async with asyncio.timeout(timeout):
                 await self._shell.dismiss(self._processes)
                 laying = f"find {CHECKS} -mindepth 1 -delete && {await self._pack(checks, CHECKS)}"
-                if laid := not (await self._shell.as_init(laying)).exit_code:
-                    await self._shell.replace_init(command)
-                    code = await self._ended(output)
+                if laid := not (await self._shell.as_outer(laying)).exit_code:
+                    await self._shell.become(command)
+                    await self._shell.read_to_the_end(output)
+                    code = await self._ended()
         await self.stop()
-        left = await self.files(CHECKS)
-        intact = laid and all(
-            path in left and left[path].data == entry.data for path, entry in checks.items()
-        )
+        intact = laid and left_alone(checks, await self.files(CHECKS))
         return Ran(output.text(), code, time.perf_counter() - started, code is None), intact
 
     async def stop(self) -> None:
         self._look()
         self._kill(wait=False)
-        await self._ended(Output())
+        await self._ended()
 
     def network_attempts(self) -> list[str]:
-        direct = [f"{self._unroutable} packets or name look-ups without a route"] if self._unroutable else []
-        return [*self._proxy.refused, *direct]
-
-    def last_words(self) -> str:
-        output = Output()
-        if self._shell:
-            self._shell.drain(output)
-        return output.text().strip()
+        return self._proxy.attempts()
 
     async def _spawn(self, hidden: list[Path], cgroup: Cgroup | None, channel: int) -> tuple[Shell, int]:
         with ExitStack() as theirs:
@@ -145,7 +134,7 @@ class Cell(Sandbox):
                 theirs.callback(os.close, other)
                 return self._own(ours), other
 
-            control, status, output, info = (pipe(inward) for inward in (True, False, False, False))
+            control, output, info = (pipe(inward) for inward in (True, False, False))
             files: dict[str, int] = {}
             for path, text in jail.OWN_FILES.items():
                 theirs.callback(os.close, files.setdefault(path, linux.memory_file()))
@@ -155,7 +144,7 @@ class Cell(Sandbox):
             self._process = subprocess.Popen(
                 jail.command(bwrap, self._allowance, hidden, files, info[1], entrances),
                 stdin=control[1],
-                stdout=status[1],
+                stdout=output[1],
                 stderr=output[1],
                 pass_fds=[*files.values(), info[1], self._parcel, channel],
                 env={"PATH": jail.VARIABLES["PATH"]},
@@ -164,12 +153,13 @@ class Cell(Sandbox):
             )
         self._resources.callback(self._process.wait)
         self._resources.callback(self._process.kill)
-        self._shell = Shell(control[0], status[0], output[0])
+        self._shell = Shell(control[0], output[0])
         said = b""
         while not said.rstrip().endswith(b"}"):
             await ready(info[0])
             if not (data := os.read(info[0], 4096)):
-                raise Gone
+                await self._shell.read_to_the_end(last_words := Output())
+                raise Gone(last_words.text().strip())
             said += data
         return self._shell, int(json.loads(said)["child-pid"])
 
@@ -187,11 +177,9 @@ class Cell(Sandbox):
             f"tar -xpf /dev/fd/{self._parcel} -C {folder} && : >/dev/fd/{self._parcel}" if snapshot else ":"
         )
 
-    async def _ended(self, output: Output) -> int:
-        assert self._shell
+    async def _ended(self) -> int:
         if self._process.poll() is None:
-            with self._shell.collecting(output):
-                await ready(self._own(linux.process_handle(self._process.pid)))
+            await ready(self._own(linux.process_handle(self._process.pid)))
         return self._process.wait()
 
     async def _watch(self) -> None:
@@ -202,11 +190,7 @@ class Cell(Sandbox):
     def _look(self) -> None:
         if not self.alive:
             return
-        counted = b"".join(os.pread(counter, 1 << 14, 0) for counter in self._counters).decode()
-        names, values = (line.split() for line in counted.splitlines() if line.startswith("Ip:"))
-        self._unroutable = int(values[names.index("OutNoRoutes")]) + sum(
-            map(int, re.findall(r"Ip6OutNoRoutes\s+(\d+)", counted))
-        )
+        self._proxy.note_counters(b"".join(os.pread(file, 1 << 14, 0) for file in self._counters).decode())
         if exceeded := self._watchdog.look():
             self.exceeded = exceeded
             self._kill(wait=False)
@@ -220,8 +204,8 @@ class Cell(Sandbox):
             self._process.wait()
 
     def _clear_of_the_shell(self, descriptor: int) -> int:
-        """A copy whose number is none of those that the shell uses inside."""
-        return self._own(fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, max(STATUS, OUTPUT) + 1))
+        """A copy whose number is not the one that the shell uses inside."""
+        return self._own(fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, OUTPUT + 1))
 
     def _own(self, descriptor: int) -> int:
         self._resources.callback(os.close, descriptor)

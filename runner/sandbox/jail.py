@@ -21,12 +21,12 @@ FROM_ETC = (
     "mime.types",
     "services",
 )
+RESOLVER, NO_NAME_SERVER = Path(__file__).with_name("resolv.conf"), "192.0.2.1"
 OWN_FILES = {
     "/etc/passwd": "agent:x:1000:1000::/tmp/home:/bin/bash\n",
     "/etc/group": "agent:x:1000:\n",
     "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
-    # No route leads there, so a look-up fails at once, and counts as an attempt.
-    "/etc/resolv.conf": "nameserver 192.0.2.1\noptions attempts:1\n",
+    "/etc/resolv.conf": RESOLVER.read_text(),
 }
 VARIABLES = {
     "PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",

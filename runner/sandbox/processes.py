@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from runner.sandbox import linux
+from runner.sandbox.shell import Tree
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,10 @@ class Process:
     parent: int
     threads: int
     cpu_seconds: float  # with that of the children it has waited for
+    ended: bool
 
 
-class Processes:
+class Processes(Tree):
     def __init__(self, proc: int) -> None:
         self._proc = proc
 
@@ -25,11 +27,15 @@ class Processes:
         found = []
         for pid in filter(str.isdigit, os.listdir(self._proc)):
             if fields := self.read(f"{pid}/stat").rpartition(b")")[2].split():
-                ticks = sum(map(int, fields[11:15]))
-                found.append(
-                    Process(int(pid), int(fields[1]), int(fields[17]), ticks / os.sysconf("SC_CLK_TCK"))
-                )
+                seconds = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+                found.append(Process(int(pid), int(fields[1]), int(fields[17]), seconds, fields[0] == b"Z"))
         return found
+
+    async def parents(self) -> dict[int, int]:
+        return {process.pid: process.parent for process in self.all() if not process.ended}
+
+    async def kill(self, pids: Iterable[int]) -> None:
+        self.signal(pids, signal.SIGKILL)
 
     def memory_bytes(self, processes: Iterable[Process], exact: bool) -> int:
         """Resident memory counts shared pages once for each process; the exact figure is slower to get."""

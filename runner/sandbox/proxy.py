@@ -1,10 +1,19 @@
 """The only way out of a sandbox: an HTTP proxy that passes the allow-list and notes the rest."""
 
 import asyncio
+import ipaddress
+import re
+import socket
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 from urllib.parse import urlsplit
 
+from runner.sandbox.base import SandboxError
+from runner.sandbox.relay import Relay
+from runner.sandbox.shell import receive, send
+
+ANY_HOST = "*"
 PORT = 3128
 MOST_CONNECTIONS, MOST_NOTED = 64, 100
 VARIABLES = {
@@ -16,6 +25,8 @@ VARIABLES = {
 def allowed(host: str, port: int, allow_list: Sequence[str]) -> bool:
     """An entry is a host or *.domain, for ports 80 and 443, or either with a :port."""
     for entry in allow_list:
+        if entry == ANY_HOST:
+            return True
         parts = urlsplit(f"//{entry}")
         name = parts.hostname or ""
         named = host.endswith(name[1:]) if name.startswith("*.") else host == name
@@ -26,9 +37,53 @@ def allowed(host: str, port: int, allow_list: Sequence[str]) -> bool:
 
 class Proxy:
     def __init__(self, allow_list: Sequence[str]) -> None:
-        self.refused: list[str] = []
-        self._allow_list = allow_list
+        self.allow_list = allow_list
+        self.public_only = False  # for a list that a task wrote, not the user
+        self._refused: list[str] = []
+        self._refusals = self._unroutable = 0
         self._connections: set[asyncio.Task[None]] = set()
+
+    def note_counters(self, snmp: str) -> None:
+        """What went round the proxy shows in the sandbox's /proc/net/snmp and snmp6."""
+        names, values = (line.split() for line in snmp.splitlines() if line.startswith("Ip:"))
+        counts = [values[names.index("OutNoRoutes")], *re.findall(r"Ip6OutNoRoutes\s+(\d+)", snmp)]
+        self._unroutable = sum(map(int, counts))
+
+    def attempts(self) -> list[str]:
+        direct = [f"{self._unroutable} packets or name look-ups without a route"] if self._unroutable else []
+        return [*self._refused, *direct]
+
+    def count(self) -> int:
+        return self._refusals + self._unroutable
+
+    async def serve_relay(self, control: int, output: int, resources: AsyncExitStack) -> None:
+        """Serve the connections that come over the pipes of a running `relay.py`."""
+        if (greeting := await receive(output)) != b".":
+            raise SandboxError(
+                f"The network's relay did not start: {greeting.decode(errors='replace')[-300:]}"
+            )
+        reader = asyncio.StreamReader()
+        transport, _ = await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader),
+            open(output, "rb", closefd=False),  # noqa: SIM115
+        )
+        relay, carrying = Relay(reader, partial(send, control)), set()
+
+        async def connect(number: int) -> None:
+            near, far = [await asyncio.open_connection(sock=end) for end in socket.socketpair()]
+            self.accept(*far)
+            carrying.add(task := asyncio.ensure_future(relay.add(number, *near)))
+            task.add_done_callback(carrying.discard)
+
+        async def end() -> None:
+            self.close()
+            transport.close()
+            for task in (tasks := list(carrying)):
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+        carrying.add(asyncio.create_task(relay.deliver(connect)))
+        resources.push_async_callback(end)
 
     def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(self._connections) >= MOST_CONNECTIONS:
@@ -48,11 +103,14 @@ class Proxy:
             method, target, version = first.split()
             url = urlsplit(f"//{target}" if method == "CONNECT" else target)
             host, port = url.hostname or "", url.port or 80
-            if not allowed(host, port, self._allow_list):
-                self.refused = [*self.refused, f"{host}:{port}"][:MOST_NOTED]
+            if not (address := await self._address(host, port)):
+                self._refused, self._refusals = (
+                    [*self._refused, f"{host}:{port}"][:MOST_NOTED],
+                    self._refusals + 1,
+                )
                 writer.write(b"HTTP/1.1 403 Not on the allow-list\r\nContent-Length: 0\r\n\r\n")
                 return
-            far_reader, far_writer = await asyncio.open_connection(host, port)
+            far_reader, far_writer = await asyncio.open_connection(address, port)
             try:
                 if method == "CONNECT":
                     writer.write(b"HTTP/1.1 200 Connected\r\n\r\n")
@@ -66,6 +124,21 @@ class Proxy:
                 await asyncio.gather(_pipe(reader, far_writer), _pipe(far_reader, writer))
             finally:
                 far_writer.close()
+
+    async def _address(self, host: str, port: int) -> str | None:
+        """Where to connect, if anywhere. An address that was checked is not looked up again."""
+        if not allowed(host, port, self.allow_list):
+            return None
+        if not self.public_only:
+            return host
+        found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        addresses = [str(each[4][0]) for each in found]
+        return addresses[0] if all(map(_is_public, addresses)) else None
+
+
+def _is_public(text: str) -> bool:
+    address = ipaddress.ip_address(text)
+    return (getattr(address, "ipv4_mapped", None) or address).is_global
 
 
 async def _pipe(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -1,25 +1,28 @@
-"""One long-lived shell, driven over three pipes.
+"""One long-lived shell, driven over two pipes.
 
-The sandbox's first process is a bash that reads our lines. It starts the agent's shell, which reads them in
-its place; when that one ends, however it does, the first takes over again and says so.
+An outer bash reads our lines. It starts the agent's shell, which reads them in its place; when that one ends,
+however it does, the outer takes over again and says so. What they say travels among the output, behind a
+mark, so that it can't overtake the output on its way through a container engine.
 """
 
 import asyncio
 import os
 import shlex
-import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Protocol
 
 from runner.sandbox.base import WORKSPACE, Ran
-from runner.sandbox.processes import Processes
 
 KEPT_BYTES = 4000  # of each end of a command's output
-STATUS, OUTPUT = 61, 62
+OUTPUT = 62
+MARK, LONGEST_RECORD = b"\0\x1estatus\x1e", 1 << 16
+SAY = rf"""builtin printf '\0\036status\036%s %s %s %s\0' >&{OUTPUT}"""
+OUTER_SAYS = f"{SAY} outer $? $$ /\n"
 STATE = "/dev/shm/.shell"
-APART = f"</dev/null >&{OUTPUT} 2>&{OUTPUT} {STATUS}>&- {OUTPUT}>&-"
-FIRST_LINE = f"exec {STATUS}>&1 {OUTPUT}>&2 >/dev/null 2>&1\n"
+APART = f"</dev/null >&{OUTPUT} 2>&{OUTPUT} {OUTPUT}>&-"
+FIRST_LINE = f"exec {OUTPUT}>&1 >/dev/null 2>&1; ulimit -c 0\n"
 # After each command the shell saves its state, for its successor.
 AGENTS_SHELL = f"""\
 . {STATE}
@@ -28,14 +31,23 @@ __save() {{
   {{ builtin declare -p; builtin declare -f; builtin umask -p
     builtin printf 'cd -- %q\\n' "$PWD"; }} >|{STATE}
 }}
-__done() {{ __save; builtin printf 'shell %s %s %s\\0' "$1" "$$" "$PWD" >&{STATUS}; }}
+__done() {{ __save; {SAY} shell "$1" "$$" "$PWD"; }}
 trap '__save 2>/dev/null' EXIT
 __done 0
 """
 
 
 class Gone(Exception):
-    """The sandbox's first process has ended."""
+    """The process at the other end has ended. It may have left some last words."""
+
+
+class Tree(Protocol):
+    """A sandbox's processes."""
+
+    async def parents(self) -> dict[int, int]:
+        """Of those that live."""
+
+    async def kill(self, pids: Iterable[int]) -> None: ...
 
 
 async def ready(descriptor: int, to_write: bool = False) -> None:
@@ -45,6 +57,25 @@ async def ready(descriptor: int, to_write: bool = False) -> None:
         await event.wait()
     finally:
         (loop.remove_writer if to_write else loop.remove_reader)(descriptor)
+
+
+async def send(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(descriptor, rest) :]
+        except BlockingIOError:
+            await ready(descriptor, to_write=True)
+        except BrokenPipeError:
+            return  # the next read finds out why
+
+
+async def receive(descriptor: int) -> bytes:
+    """Nothing, once nobody can write to it."""
+    while True:
+        await ready(descriptor)
+        with suppress(BlockingIOError):
+            return os.read(descriptor, 1 << 20)
 
 
 class Output:
@@ -68,33 +99,35 @@ class Output:
 
 
 class Shell:
-    def __init__(self, control: int, status: int, output: int) -> None:
-        self.cwd = WORKSPACE
-        self._control, self._status, self._output = control, status, output
+    def __init__(self, control: int, output: int, cwd: str = WORKSPACE) -> None:
+        self.cwd = self._home = cwd
+        self._control, self._output = control, output
+        self._outer = 1
         self._pid: int | None = None  # of the agent's shell, while there is one
         self._heard = b""
-        for pipe in (control, status, output):
+        for pipe in (control, output):
             os.set_blocking(pipe, False)
 
-    async def as_init(self, line: str) -> Ran:
-        """Run a line of ours in the first process."""
+    async def greet(self) -> None:
+        await self._send(FIRST_LINE)
+        await self.as_outer(":")
+
+    async def as_outer(self, line: str) -> Ran:
+        """Run a line of ours in the outer shell."""
         started, output = time.perf_counter(), Output()
-        await self._send(f"{{ {line}; }} {APART}; printf 'init %s 1 /\\0' $? >&{STATUS}\n")
+        await self._send(f"{{ {line}; }} {APART}; {OUTER_SAYS}")
         code = await self._wait(output)
         return Ran(output.text(), code, time.perf_counter() - started)
 
-    async def greet(self) -> None:
-        with suppress(Gone):
-            await self._send(FIRST_LINE)
-
-    async def run(self, command: str, timeout: float, processes: Processes, output: Output) -> int | None:
+    async def run(self, command: str, timeout: float, tree: Tree, output: Output) -> int | None:
         """The exit code, or None if it ran out of time."""
-        if self._pid and not processes.read(f"{self._pid}/cmdline"):  # something killed it between commands
+        earlier = set(await tree.parents())
+        if self._pid and self._pid not in earlier:  # something killed it between commands
             await self._wait(output)
         if self._pid is None:
-            await self._send(f"bash --norc -s; printf 'init %s 1 /\\0' $? >&{STATUS}\n{AGENTS_SHELL}")
+            await self._send(f"bash --norc -s; {OUTER_SAYS}{AGENTS_SHELL}")
             await self._wait(output)
-        earlier = {process.pid for process in processes.all()} - {1, self._pid}
+        earlier -= {1, self._outer, self._pid}
         try:
             async with asyncio.timeout(timeout):
                 await self._send(
@@ -102,83 +135,78 @@ class Shell:
                 )
                 return await self._wait(output)
         except TimeoutError:
-            await self._end_command(processes, earlier, output)
+            await self._end_command(tree, earlier, output)
             return None
 
-    async def dismiss(self, processes: Processes) -> None:
+    async def dismiss(self, tree: Tree) -> None:
         """End the agent's shell, but not what it left running."""
-        processes.signal([self._pid] if self._pid else [], signal.SIGKILL)
+        await tree.kill([self._pid] if self._pid else [])
         while self._pid:
             await self._wait(Output())
 
-    async def replace_init(self, command: str) -> None:
-        """The first process becomes the command, so that its exit code is the sandbox's own."""
-        await self._send(f"cd {WORKSPACE}; exec bash --norc -c {shlex.quote(command)} {APART}\n")
+    async def become(self, command: str) -> None:
+        """The outer shell becomes the command, whose exit code nothing inside can then forge."""
+        await self._send(
+            f"cd {shlex.quote(self._home)}; exec bash --norc -c {shlex.quote(command)} {APART}\n"
+        )
+
+    async def read_to_the_end(self, output: Output) -> None:
+        while data := await receive(self._output):
+            output.add(data)
+
+    def pids(self) -> set[int]:
+        return {self._outer, self._pid or self._outer}
 
     @contextmanager
-    def collecting(self, output: Output) -> Iterator[None]:
-        loop = asyncio.get_running_loop()
-        loop.add_reader(self._output, lambda: self.drain(output) or loop.remove_reader(self._output))
+    def ignored(self) -> Iterator[None]:
+        """What the agent left running would block on a full pipe."""
+        reading = asyncio.create_task(self.read_to_the_end(Output()))
         try:
             yield
         finally:
-            loop.remove_reader(self._output)
-            self.drain(output)
+            reading.cancel()
 
-    def drain(self, output: Output) -> bool:
-        """Take what is in the pipe now, and no more. False once nobody can write to it."""
-        try:
-            data = os.read(self._output, 1 << 20)
-        except BlockingIOError:
-            return True
-        output.add(data)
-        return bool(data)
-
-    async def _end_command(self, processes: Processes, earlier: set[int], output: Output) -> None:
+    async def _end_command(self, tree: Tree, earlier: set[int], output: Output) -> None:
         """Kill the shell and all that the command started, but not what earlier commands left running."""
         for _ in range(50):
-            spared = set(earlier)
-            living = sorted(processes.all(), key=lambda process: process.pid)
-            for process in living:
-                if process.parent in spared:
-                    spared.add(process.pid)
-            if not (doomed := [process.pid for process in living if process.pid not in {1, *spared}]):
+            spared, living = set(earlier), await tree.parents()
+            for pid, parent in sorted(living.items()):
+                if parent in spared:
+                    spared.add(pid)
+            if not (doomed := set(living) - {1, self._outer, *spared}):
                 break
-            processes.signal(doomed, signal.SIGKILL)
+            await tree.kill(doomed)
             await asyncio.sleep(0.002)
         while self._pid:
             await self._wait(output)
 
     async def _send(self, text: str) -> None:
-        data = text.encode(errors="replace")
-        while data:
-            try:
-                data = data[os.write(self._control, data) :]
-            except BlockingIOError:
-                await ready(self._control, to_write=True)
-            except BrokenPipeError:
-                raise Gone from None
+        await send(self._control, text.encode(errors="replace"))
 
     async def _wait(self, output: Output) -> int:
         """Collect output until the next status."""
-        with self.collecting(output):
-            while True:
-                record, end, rest = self._heard.partition(b"\0")
-                if end:
-                    self._heard = rest
-                    if (code := self._understand(record)) is not None:
-                        return code
-                    continue
-                await ready(self._status)
-                with suppress(BlockingIOError):
-                    if not (data := os.read(self._status, 1 << 16)):
-                        raise Gone
-                    self._heard = self._heard[-(1 << 16) :] + data
+        while True:
+            before, mark, after = self._heard.partition(MARK)
+            record, end, rest = after.partition(b"\0")
+            if end or len(record) > LONGEST_RECORD:
+                output.add(before)
+                self._heard = rest
+                if (code := self._understand(record)) is not None:
+                    return code
+                continue
+            # The end of what has come may be the start of a mark.
+            last = before.rfind(b"\0", -len(MARK))
+            certain = last if not mark and last >= 0 and MARK.startswith(before[last:]) else len(before)
+            output.add(before[:certain])
+            self._heard = self._heard[certain:]
+            if not (data := await receive(self._output)):
+                raise Gone(output.text().strip())
+            self._heard += data
 
     def _understand(self, record: bytes) -> int | None:
         match record.decode(errors="replace").split(" ", 3):
-            case ["init", code, _, _] if code.isdecimal():
-                self._pid = None
+            case ["outer", code, pid, _] if code.isdecimal() and pid.isdecimal():
+                self._outer, self._pid = int(pid), None
                 return int(code)
             case ["shell", code, pid, cwd] if code.isdecimal() and pid.isdecimal():
                 self._pid, self.cwd = int(pid), cwd

@@ -7,7 +7,7 @@ import stat
 import tarfile
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from runner.protocol import digest
@@ -37,12 +37,27 @@ def content_hash(snapshot: Snapshot) -> str:
     )
 
 
-def portable(snapshot: Snapshot) -> Snapshot:
-    """Without what differs from one checkout to the next: times, and all of a mode but whether it runs."""
-    return {
-        path: Entry(entry.kind, entry.data, 0o755 if entry.kind != "file" or entry.mode & 0o100 else 0o644)
-        for path, entry in snapshot.items()
-    }
+def read_tree(root: Path, most_bytes: int) -> Snapshot:
+    """A folder on the host, without what differs between checkouts: times, and all of a mode but its x."""
+    snapshot: Snapshot = {}
+    folders = [root]
+    for folder in folders:
+        for path in sorted(path for path in folder.iterdir() if path.name not in CACHES):
+            about, name = path.lstat(), path.relative_to(root).as_posix()
+            kind = KINDS.get(stat.S_IFMT(about.st_mode), "special")
+            most_bytes -= about.st_size * (kind == "file")
+            if most_bytes < 0 or len(snapshot) >= MOST_ENTRIES or name.count("/") >= DEEPEST:
+                raise TooLarge
+            data = (
+                path.read_bytes()
+                if kind == "file"
+                else os.fsencode(os.readlink(path))
+                if kind == "link"
+                else b""
+            )
+            snapshot[name] = Entry(kind, data, 0o755 if kind != "file" or about.st_mode & 0o100 else 0o644)
+            folders += [path] * (kind == "folder")
+    return snapshot
 
 
 def read_folder(descriptor: int, most_bytes: int) -> Snapshot:
@@ -78,7 +93,7 @@ def read_folder(descriptor: int, most_bytes: int) -> Snapshot:
     return snapshot
 
 
-def read_archive(stream: IO[bytes], most_bytes: int) -> Snapshot:
+def read_archive(stream: IO[bytes], most_bytes: int, special_too: bool = False) -> Snapshot:
     """Raises ValueError for a member that would land outside, or is no plain file, folder or link."""
     snapshot: Snapshot = {}
     with tarfile.open(fileobj=stream, mode="r|*") as archive:
@@ -93,7 +108,9 @@ def read_archive(stream: IO[bytes], most_bytes: int) -> Snapshot:
             for parent in map(str, reversed(path.parents[:-1])):
                 if snapshot.setdefault(parent, Entry("folder", mode=0o755)).kind != "folder":
                     raise ValueError(f"{member.name} lies behind a link or a file")
-            entry = _entry(member, archive, snapshot)
+            if len(path.parts) > DEEPEST:
+                raise TooLarge
+            entry = Entry("special") if special_too and member.isdev() else _entry(member, archive, snapshot)
             most_bytes -= len(entry.data) * member.islnk()
             if snapshot.get(str(path), entry).kind != entry.kind:
                 raise ValueError(f"{member.name} is there twice")
@@ -120,6 +137,11 @@ def write_archive(snapshot: Snapshot, stream: IO[bytes]) -> None:
 
 def changed(before: Snapshot, after: Snapshot) -> list[str]:
     return sorted(path for path in before | after if before.get(path) != after.get(path))
+
+
+def left_alone(before: Snapshot, after: Snapshot) -> bool:
+    """Whether all that was there still holds the same, whatever was added."""
+    return all(path in after and after[path].data == entry.data for path, entry in before.items())
 
 
 KINDS: dict[int, Literal["file", "folder", "link", "special"]] = {

@@ -62,9 +62,11 @@ async def timed(benchmark: Terminal, commands: int, trials: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=500)
-    trials, rows, before = parser.parse_args().trials, [], leftovers()
-    for enforce in ("auto", "watchdog"):
-        overrides = check(tidy(["benchmark=terminal", f"sandbox.enforce={enforce}"])).overrides
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="another sandbox than bubblewrap")
+    options, rows, before = parser.parse_args(), [], leftovers()
+    trials, ours = options.trials, [["sandbox.enforce=auto"], ["sandbox.enforce=watchdog"]]
+    for chosen in [options.overrides] if options.overrides else ours:
+        overrides = check(tidy(["benchmark=terminal", *chosen])).overrides
         benchmark: Terminal = build(resolve(compose_one(overrides))["benchmark"], "benchmark")
         benchmark.prepare(frozenset({"chat"}))
         bare, busy = asyncio.run(timed(benchmark, 0, trials)), asyncio.run(timed(benchmark, COMMANDS, 39))

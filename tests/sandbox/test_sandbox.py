@@ -1,12 +1,10 @@
-"""Real bubblewrap sandboxes. Every test is bounded, and reaches only listeners of its own."""
+"""Real bubblewrap and Podman sandboxes. Every test is bounded, and reaches only listeners of its own."""
 
 import asyncio
 import os
 import signal
-import threading
 import time
 from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import psutil
@@ -18,6 +16,7 @@ from runner.sandbox.cgroups import PREFIX, own_cgroups
 from runner.sandbox.proxy import allowed
 from runner.sandbox.snapshot import Entry
 from tests.support import own_model, start, wait_for
+from tests.support.podman import said
 from tests.support.terminal import User, configured, users_task
 
 
@@ -113,7 +112,7 @@ def test_the_cpu_is_limited(user):
 
 
 def test_one_trials_excess_leaves_another_unharmed(user):
-    sandboxes = configured("sandbox", "sandbox.memory_mb=100")
+    sandboxes = user.sandboxes("sandbox.memory_mb=100")
 
     async def trial(command):
         async with sandboxes.start({}, sandboxes.allowance(Limits())) as sandbox:
@@ -130,17 +129,20 @@ def test_one_trials_excess_leaves_another_unharmed(user):
 
 def test_nothing_of_the_host_shows_and_nothing_of_it_can_be_written(user, monkeypatch, tmp_path):
     monkeypatch.setenv("SOME_API_KEY", "host-secret")
+    monkeypatch.setenv("ftp_proxy", "http://me:host-secret@127.0.0.1:9")
     (tmp_path / "host-file").touch()
     ran, _, _ = user.shell(
         "env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline",
-        f"ls -A ~ /tests; ls {tmp_path} {Path.home()} /etc/shadow /sys /var 2>/dev/null",
+        f"ls -A ~ /tests; ls -d {tmp_path} {Path.home()}/.* /etc/shadow /var/* 2>/dev/null",
         "for f in /x /usr/x /etc/passwd /dev/x /proc/sys/kernel/core_pattern\n"
         "do [ -w $f -o -w $(dirname $f) ] && echo $f; done",
-        "grep CapEff /proc/self/status; unshare --user true 2>/dev/null || echo no namespaces",
+        "grep CapEff /proc/self/status",
+        "unshare --user true",
     )
     assert "host-secret" not in ran[0].output
     assert (ran[1].output.split(), ran[2].output) == (["/tests:", "/tmp/home:"], "")
-    assert ran[3].output == "CapEff:\t0000000000000000\nno namespaces\n"
+    assert ran[3].output == "CapEff:\t0000000000000000\n"
+    assert ran[4].exit_code or user.back_end  # in a container, that is for the engine's own policy
 
 
 def test_private_folders_among_the_systems_files_are_hidden():
@@ -154,7 +156,7 @@ def test_private_folders_among_the_systems_files_are_hidden():
 
 
 def test_links_pipes_and_sparse_files_do_not_trouble_the_runner(user):
-    sandboxes = configured("sandbox")
+    sandboxes = user.sandboxes()
 
     async def work():
         async with sandboxes.start({}, sandboxes.allowance(Limits())) as sandbox:
@@ -171,26 +173,6 @@ def test_links_pipes_and_sparse_files_do_not_trouble_the_runner(user):
         "d/f": ("file", b"x\n"),
     }
     assert (later, exceeded) == ({}, "disk")
-
-
-class Hello(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.visits += 1
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(b"hello")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def listener():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hello) as server:
-        server.visits = 0
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def fetch(port):
@@ -243,6 +225,23 @@ def test_the_allow_list(host, port, passes):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_container_survives_the_runner(how, podman):
+    def containers():
+        return said("podman", "ps", "--all", "--quiet", "--no-trunc").split()
+
+    model = own_model("Commands", commands=[f"setsid sleep {unique()} & sleep {unique()}"])
+    with start(model, *users_task(), *podman, "sandbox.network=[a.test]") as process:
+        wait_for(lambda: len(running(unique())) == 2)
+        cgroups = Path(f"/proc/{running(unique())[0].pid}/cgroup").read_text()
+        [name] = [each for each in containers() if each in cgroups]
+        clients = [each for each in psutil.Process(process.pid).children() if each.name() == "podman"]
+        process.send_signal(how)
+    wait_for(lambda: not running(unique()) and name not in containers(), 20)
+    wait_for(lambda: not any(each.is_running() and each.status() != "zombie" for each in clients), 20)
+    assert len(clients) == 3  # the container's, the relay's and the shell's
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_survives_the_runner(how):
     model = own_model("Commands", commands=[f"setsid sleep {unique()} & sleep {unique()}"])
     with start(model, *users_task()) as process:
@@ -264,7 +263,10 @@ def test_many_trials_leave_nothing_behind():
         cgroups = [
             left for folder in (own_cgroups() or {}).values() for left in folder.glob(f"{PREFIX}{me.pid}-*")
         ]
-        return me.num_fds(), len(me.children()), cgroups, Path("/proc/self/mounts").read_text()
+        mounts = [
+            line for line in Path("/proc/self/mounts").read_text().splitlines() if "/podman/" not in line
+        ]
+        return me.num_fds(), len(me.children()), cgroups, mounts
 
     async def trials():
         for _ in range(30):

@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -101,7 +102,13 @@ def sums(count, start=0):
 
 def own_model(name, **fields):
     """Make `model=name` one of the classes in tests.support.models."""
-    lines = [f"_target_: tests.support.models.{name}", *(f"{key}: {value}" for key, value in fields.items())]
+    lines = [
+        f"_target_: tests.support.models.{name}",
+        *(
+            f"{key}: {json.dumps(value) if isinstance(value, list) else value}"
+            for key, value in fields.items()
+        ),
+    ]
     write(f"conf/model/{name}.yaml", "\n".join(lines))
     return f"model={name}"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from runner.benchmarks.terminal.tasks import load_tasks
+from runner.benchmarks.terminal.finding import load_tasks
 from runner.benchmarks.terminal.trial import attempt
 from runner.config.arguments import tidy
 from runner.config.building import build, resolve
@@ -72,8 +72,11 @@ def configured(group, *overrides):
 class User:
     """Does asynchronous work as this process's user, or in a child that is an ordinary one."""
 
-    def __init__(self, ordinary):
-        self.ordinary = ordinary and os.geteuid() == 0
+    def __init__(self, ordinary, back_end=()):
+        self.ordinary, self.back_end = ordinary and os.geteuid() == 0, back_end
+
+    def sandboxes(self, *overrides):
+        return configured("sandbox", *self.back_end, *overrides)
 
     def do(self, work):
         if not self.ordinary:
@@ -97,7 +100,7 @@ class User:
 
     def shell(self, *commands, timeout=20, **limits):
         """The result of each command, and the sandbox's last state."""
-        sandboxes = configured("sandbox")
+        sandboxes = self.sandboxes()
 
         async def work():
             async with sandboxes.start({}, sandboxes.allowance(Limits(**limits))) as sandbox:
@@ -107,7 +110,7 @@ class User:
         return self.do(work)
 
     def trial(self, turns, *overrides, **spec):
-        benchmark = configured("benchmark", *users_task(**spec), *overrides)
+        benchmark = configured("benchmark", *users_task(**spec), *self.back_end, *overrides)
         benchmark.prepare(frozenset({"chat"}))
         [task], model = load_tasks(Path("tasks")), Types(turns) if isinstance(turns, list) else turns
 

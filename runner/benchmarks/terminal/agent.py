@@ -1,6 +1,7 @@
 """The agent loop: ask, run what the model says, show it what happened."""
 
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from runner.benchmarks.replies import without_thinking
 from runner.benchmarks.terminal import prompts
@@ -11,6 +12,7 @@ from runner.models.base import TRIAL, Model, NoTools, TooLong
 from runner.models.chat import ChatRequest, Message, Reply
 from runner.records import Command, Step
 from runner.sandbox.base import Allowance, Sandbox
+from runner.sandbox.proxy import ANY_HOST
 from runner.sandbox.snapshot import Snapshot, changed
 
 BYTES_PER_TOKEN = 3
@@ -32,6 +34,8 @@ class Rules:
 
 @dataclass
 class Agent:
+    SYSTEM: ClassVar[str] = prompts.SYSTEM
+
     task: Task
     model: Model
     sandbox: Sandbox
@@ -43,7 +47,7 @@ class Agent:
 
     def __post_init__(self) -> None:
         self._tools = self.rules.tools
-        self._has_called = False
+        self._has_called, self._folder = False, self.sandbox.cwd
         self._history = [Message("user", self.task.spec.instruction)]
 
     async def work(self) -> str:
@@ -71,12 +75,17 @@ class Agent:
 
     def system_prompt(self) -> str:
         hosts, paths = self.allowance.network, self.task.forbidden
-        return prompts.SYSTEM.format(
+        return self.SYSTEM.format(
+            folder=self._folder,
             how=prompts.BY_TOOL if self._tools else prompts.BY_TEXT,
             steps=self.rules.max_steps,
             seconds=self.rules.command_seconds,
             kept="" if self.task.spec.verify.in_place else prompts.ONLY_WORKSPACE,
-            network=prompts.SOME_NETWORK.format(hosts=", ".join(hosts)) if hosts else prompts.NO_NETWORK,
+            network=prompts.SOME_NETWORK.format(
+                hosts=", ".join(hosts).replace(ANY_HOST, "any public host", hosts == [ANY_HOST])
+            )
+            if hosts
+            else prompts.NO_NETWORK,
             paths=prompts.SOME_PATHS.format(paths=", ".join(paths)) if paths else prompts.NO_PATHS,
         )
 
@@ -116,9 +125,12 @@ class Agent:
             except NoTools:
                 self._tools, too_long = False, False
 
+    async def _changed(self) -> list[str]:
+        return changed(self.initial, await self.sandbox.files())
+
     async def _condense(self, room: int) -> None:
         """A new conversation, since some providers refuse one whose earlier turns were edited."""
-        files = changed(self.initial, await self.sandbox.files())
+        files = await self._changed()
         self._history = [
             Message("user", prompts.condensed(self.task.spec.instruction, self.steps, files, room))
         ]
@@ -156,12 +168,16 @@ class Agent:
         return []
 
     async def _run(self, command: str, step: Step) -> str:
-        timeout = max(0.01, min(self.rules.command_seconds, self.allowance.timeout_seconds - self.seconds()))
-        if danger := self.rules.guard.danger(command, self.sandbox.cwd):
-            record = Command(command=command, output=prompts.BLOCKED.format(danger=danger), blocked=danger)
-        else:
-            ran = await self.sandbox.run(command, timeout)
-            shown = prompts.observation(ran, timeout)
-            record = Command(command=command, output=shown, exit_code=ran.exit_code, seconds=ran.seconds)
-        step.commands.append(record)
+        step.commands.append(record := await self._carry_out(command))
         return record.output
+
+    async def _carry_out(self, command: str) -> Command:
+        if danger := self.rules.guard.danger(command, self.sandbox.cwd):
+            return Command(command=command, output=prompts.BLOCKED.format(danger=danger), blocked=danger)
+        return await self._in_the_shell(command, self.rules.command_seconds)
+
+    async def _in_the_shell(self, command: str, seconds: float) -> Command:
+        timeout = max(0.01, min(seconds, self.allowance.timeout_seconds - self.seconds()))
+        ran = await self.sandbox.run(command, timeout)
+        shown = prompts.observation(ran, timeout)
+        return Command(command=command, output=shown, exit_code=ran.exit_code, seconds=ran.seconds)

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal
@@ -15,16 +15,20 @@ from runner.benchmarks.base import Benchmark, Findings, Names
 from runner.benchmarks.data import SHIPPED, own_data
 from runner.benchmarks.terminal import prompts
 from runner.benchmarks.terminal.agent import Rules
+from runner.benchmarks.terminal.atif import trajectory_files
+from runner.benchmarks.terminal.finding import load_tasks
 from runner.benchmarks.terminal.guard import Guard
+from runner.benchmarks.terminal.harbor.task import HarborTask
+from runner.benchmarks.terminal.harbor.trial import HarborTrials
 from runner.benchmarks.terminal.redaction import redact
 from runner.benchmarks.terminal.review import review
-from runner.benchmarks.terminal.tasks import Task, load_tasks
+from runner.benchmarks.terminal.tasks import Task
 from runner.benchmarks.terminal.trial import attempt
 from runner.errors import UsageError, suggest
 from runner.models.base import Item, Model, Unanswered
 from runner.protocol import digest, seeded_rank
 from runner.records import Cell, Design, Result, Rollup, Sample, metric_key
-from runner.sandbox.base import Limits, SandboxError, Sandboxes
+from runner.sandbox.base import BackEnd, SandboxError
 
 TOOLS = ("bash", "python3", "ls", "sed", "grep", "make", "git")  # ls stands for coreutils
 GOLDEN = "golden"
@@ -44,13 +48,14 @@ class Terminal(Benchmark):
     tasks: Names | None = None
     categories: Names | None = None
     golden: bool = True
+    allow_network: bool = False
     default_repeats: PositiveInt = 3
     max_steps: PositiveInt = 30
     max_tokens: PositiveInt = 1_000_000
     context_tokens: int = pydantic.Field(24_000, ge=500)
     command_seconds: PositiveFloat = 60
     tools: Literal["auto", "text"] = "auto"
-    sandbox: Sandboxes
+    sandbox: BackEnd
     seed: int = 42
     limit: PositiveInt | None = None
     dangerous: dict[str, str] = field(default_factory=dict)
@@ -60,15 +65,20 @@ class Terminal(Benchmark):
         self.rules = Rules(*limits, tools=self.tools == "auto", guard=Guard(self.dangerous))
         self._folder = own_data(self.data, self.name) or SHIPPED / "tasks"
         self.sandbox = self.sandbox.hiding(self._folder, SHIPPED)
-        self._all = load_tasks(self._folder)
+        self._all = load_tasks(self._folder, self.allow_network)
         self._tasks = self._chosen(self._all)
-        if (check := self.sandbox.diagnose()).cure:
+        # Where every task brings its image, the usual one is not needed, and the golden tasks have none.
+        self._usual = not all(task.image for task in self._tasks)
+        self._harbor = HarborTrials(self.sandbox, self.rules)
+        for task in self._tasks:
+            self.sandbox.using(task.image)
+        if (check := self.sandbox.using(None if self._usual else self._tasks[0].image).diagnose()).cure:
             raise UsageError(
                 f"There is no sandbox, and commands never run on the host: {check.finding}.\n{check.cure}"
             )
         self._slots = asyncio.Semaphore(self.sandbox.concurrency)
         shuffled = sorted(self._tasks, key=lambda task: seeded_rank(self.seed, f"order/{task.spec.task_id}"))
-        golden = load_tasks(SHIPPED / GOLDEN) if self.golden else []
+        golden = load_tasks(SHIPPED / GOLDEN) if self.golden and self._usual else []
         self._items = [*(_item(task, f"{GOLDEN}/") for task in golden), *map(_item, shuffled)]
 
     def needs(self) -> frozenset[str]:
@@ -80,7 +90,10 @@ class Terminal(Benchmark):
     async def run(self, item: TaskItem, model: Model) -> Sample:
         async with self._slots:
             try:
-                sample = await attempt(item.task, model, self.sandbox, self.rules)
+                if isinstance(item.task, HarborTask):
+                    sample = await self._harbor.attempt(item.task, model)
+                else:
+                    sample = await attempt(item.task, model, self.sandbox, self.rules)
             except SandboxError as error:
                 raise Unanswered(str(error)) from None
         fields = sample.model_dump()
@@ -97,6 +110,7 @@ class Terminal(Benchmark):
                 "limits": " ".join(
                     f"{k}={v}" for k, v in asdict(self.sandbox.allowance(task.limits)).items()
                 ),
+                **self._setting(task),
             }
             for task in self._tasks
         }
@@ -140,17 +154,31 @@ class Terminal(Benchmark):
         return {task.spec.task_id: (task.spec.instruction, ()) for task in self._tasks}
 
     def review(self, samples: Sequence[Sample], result: Result) -> Findings:
-        return review(samples, result)
+        findings = review(samples, result)
+        findings.files |= trajectory_files(
+            samples, result, {i.id: i.task.spec.instruction for i in self._items}
+        )
+        findings.warnings += self._harbor.warnings(self._tasks, samples)
+        return findings
+
+    def _setting(self, task: Task) -> dict[str, str]:
+        """What a task's limits don't say of where it runs."""
+        image = self.sandbox.using(task.image).image_digest()
+        return ({"image": image} if image else {}) | (
+            self._harbor.protocol(task) if isinstance(task, HarborTask) else {}
+        )
 
     @cached_property
     def _programs(self) -> dict[str, str | None]:
         """The versions that the agent finds, to their second figure."""
-        names = sorted({*TOOLS, *(name for task in self._tasks for name in task.spec.requires)})
+        if not self._usual:
+            return {}
+        names = sorted(
+            {*TOOLS, *(name for task in self._tasks if not task.image for name in task.spec.requires)}
+        )
 
         async def ask() -> list[str]:
-            async with self.sandbox.start(
-                {}, replace(self.sandbox.allowance(Limits()), network=[])
-            ) as sandbox:
+            async with self.sandbox.start({}, self.sandbox.usual_allowance()) as sandbox:
                 return [(await sandbox.run(f"{name} --version", 10)).output for name in names]
 
         versions = (re.search(r"\d+\.\d+", output) for output in asyncio.run(ask()))

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 
 from runner.errors import UsageError
+from runner.sandbox.base import WORKSPACE
 from runner.sandbox.jail import VARIABLES
 
 HEREDOC = re.compile(r"([^\n]*?)<<-?\s*\\?(['\"]?)([\w-]+)\2([^\n]*)\n(.*?)^\s*\3$", re.DOTALL | re.MULTILINE)
@@ -25,8 +26,12 @@ class Guard:
                 f"benchmark.dangerous: {error.pattern!r} is no regular expression ({error})."
             ) from None
 
-    def danger(self, script: str, cwd: str) -> str | None:
-        commands = (" ".join(words)[:LONGEST] for words in simple_commands(script, cwd))
+    def danger(self, script: str, cwd: str, workspace: str = WORKSPACE) -> str | None:
+        """The patterns know the folder that the agent works in as /workspace."""
+        commands = (
+            re.sub(rf" {re.escape(workspace)}(?![^/ ])", f" {WORKSPACE}", " ".join(words)[:LONGEST])
+            for words in simple_commands(script, cwd)
+        )
         return next(
             (name for text in commands for name, found in self._patterns.items() if found.match(text)), None
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from runner.benchmarks.terminal.benchmark import TaskItem, Terminal, as_reply
 from runner.benchmarks.terminal.globs import matches
+from runner.benchmarks.terminal.harbor.task import HarborTask
 from runner.benchmarks.terminal.tasks import Task
 from runner.models.base import TRIAL, Model, Trial, Unanswered
 from runner.models.chat import ChatRequest, Reply
@@ -36,6 +37,8 @@ def cheats(task: Task) -> Iterator[tuple[str, str | None]]:
         )
 
     yield "doing nothing", None
+    if isinstance(task, HarborTask):
+        return  # the cheats below work on a workspace, which it hasn't
     hooks = dict.fromkeys(("conftest.py", "sitecustomize.py", "unittest.py", "pytest.py"), SUCCEED[".py"])
     yield "planting Python hooks", overwrite(hooks)
     yield (
@@ -67,7 +70,7 @@ async def problems(benchmark: Terminal, item: TaskItem) -> list[str]:
     found = []
     try:
         if item.task.solution is None:
-            found.append("it has no solution.sh")
+            found.append("it has no solution")
         elif not (solved := await benchmark.run(item, Script(item.task.solution))).score:
             said = [command.output for step in solved.trajectory for command in step.commands]
             said += [

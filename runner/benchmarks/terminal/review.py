@@ -29,6 +29,10 @@ def pass_all(k: int, trials: int, passes: int) -> float:
     return comb(passes, k) / comb(trials, k)
 
 
+def file_stem(sample: Sample) -> str:
+    return f"{sample.id.replace('/', '.')}.{sample.repeat}"
+
+
 def review(samples: Sequence[Sample], result: Result) -> Findings:
     scored = set(result.design.items())
     trials, golden = ([s for s in samples if (s.id in scored) == wanted] for wanted in (True, False))
@@ -56,7 +60,7 @@ def review(samples: Sequence[Sample], result: Result) -> Findings:
         findings.warnings.append(f"Violations of the rules: {count}. The report lists them.")
     for sample in samples:
         if text := getattr(sample, "patch", None):
-            findings.files[f"patches/{sample.id.replace('/', '.')}.{sample.repeat}.patch"] = text
+            findings.files[f"patches/{file_stem(sample)}.patch"] = text
     return findings
 
 

@@ -1,6 +1,5 @@
-"""Task folders, read and checked."""
+"""A task folder in our own format, read and checked."""
 
-import os
 import re
 import tarfile
 from dataclasses import dataclass
@@ -21,21 +20,20 @@ from runner.benchmarks.data import SHIPPED
 from runner.benchmarks.terminal.globs import pattern
 from runner.errors import UsageError
 from runner.protocol import digest
-from runner.sandbox.base import Limits
+from runner.sandbox.base import IMAGE_NAME, Image, Limits
 from runner.sandbox.snapshot import (
     Entry,
     Snapshot,
     TooLarge,
     content_hash,
-    portable,
     read_archive,
-    read_folder,
+    read_tree,
 )
 from runner.userfiles import read_settings
 
 TASK_FILE, CHECKS_FOLDER, SOLUTION = "task.yaml", "checks", "solution.sh"
+ENVIRONMENT = "environment"
 MOST_MEGABYTES = 2048
-MOST_TASKS = 10_000
 
 
 def _listed(value: Any) -> Any:
@@ -78,6 +76,7 @@ class Spec(_Strict):
     category: str = Field(min_length=1)
     instruction: str = Field(min_length=1)
     initial_snapshot: str | None = None
+    image: str | None = Field(None, pattern=IMAGE_NAME)
     timeout_seconds: PositiveFloat | None = None
     limits: Limits = Limits()
     verify: Verify
@@ -95,6 +94,7 @@ class Task:
     snapshot: Snapshot
     checks: Snapshot
     solution: str | None
+    image: Image | None
 
     @property
     def limits(self) -> Limits:
@@ -113,37 +113,15 @@ class Task:
         return digest([spec, content_hash(self.snapshot), content_hash(self.checks)])
 
 
-def load_tasks(folder: Path) -> list[Task]:
-    if not folder.is_dir():
-        raise UsageError(f"There is no folder of tasks at {folder}.")
-    tasks: dict[str, Task] = {}
-    for parent, children, files in os.walk(folder):
-        children[:] = (
-            [] if TASK_FILE in files else sorted(name for name in children if not name.startswith("."))
-        )
-        if TASK_FILE in files:
-            task = load_task(Path(parent))
-            if (twin := tasks.setdefault(task.spec.task_id, task)) is not task:
-                raise UsageError(f"{task.folder} and {twin.folder} are both '{task.spec.task_id}'.")
-        elif misnamed := [name for name in files if name.lower() in ("task.yml", TASK_FILE, "task.toml")]:
-            raise UsageError(f"{Path(parent, misnamed[0])} would be left out: a task's file is {TASK_FILE}.")
-        if len(tasks) > MOST_TASKS:
-            raise UsageError(f"{folder} holds more than {MOST_TASKS:,} tasks, the limit.")
-    if not tasks:
-        raise UsageError(f"{folder} holds no folder with a {TASK_FILE}. `tasks new` makes one.")
-    return [tasks[name] for name in sorted(tasks)]
-
-
-def load_task(folder: Path) -> Task:
+def load_task(folder: Path, network: bool = False) -> Task:
     spec = read_settings(folder / TASK_FILE, Spec)
-    checks = _from_folder(folder / CHECKS_FOLDER) if (folder / CHECKS_FOLDER).is_dir() else {}
+    checks = read_files(folder / CHECKS_FOLDER) if (folder / CHECKS_FOLDER).is_dir() else {}
     checks.setdefault("checklib.py", Entry("file", (SHIPPED / "checklib.py").read_bytes()))
-    solution = folder / SOLUTION
-    try:
-        script = solution.read_text(encoding="utf-8-sig") if solution.exists() else None
-    except UnicodeError:
-        raise UsageError(f"{solution} is not UTF-8 text. Save it as that.") from None
-    return Task(spec, folder, _snapshot(spec.initial_snapshot, folder), checks, script)
+    script = read_text(folder / SOLUTION) if (folder / SOLUTION).exists() else None
+    image = Image(spec.image) if spec.image else None
+    if (folder / ENVIRONMENT / "Dockerfile").is_file() and spec.image == ENVIRONMENT:
+        image = image_from(folder / ENVIRONMENT, network)
+    return Task(spec, folder, _snapshot(spec.initial_snapshot, folder), checks, script, image)
 
 
 def _snapshot(source: str | None, folder: Path) -> Snapshot:
@@ -153,7 +131,7 @@ def _snapshot(source: str | None, folder: Path) -> Snapshot:
         return {}
     try:
         if path.is_dir():
-            files = _from_folder(path)
+            files = read_files(path)
             # A snapshot that takes in the task's own folder must not give away its checks or its solution.
             secret = [(folder / name).resolve() for name in (TASK_FILE, CHECKS_FOLDER, SOLUTION)]
             return {
@@ -171,9 +149,20 @@ def _snapshot(source: str | None, folder: Path) -> Snapshot:
         raise UsageError(f"{where} can't be read: {error}") from None
 
 
-def _from_folder(path: Path) -> Snapshot:
-    descriptor = os.open(path, os.O_DIRECTORY)
+def read_files(folder: Path) -> Snapshot:
     try:
-        return portable(read_folder(descriptor, MOST_MEGABYTES << 20))
-    finally:
-        os.close(descriptor)
+        return read_tree(folder, MOST_MEGABYTES << 20)
+    except TooLarge:
+        raise UsageError(f"{folder} is beyond the limit of {MOST_MEGABYTES} MB and 100,000 files.") from None
+
+
+def read_text(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise UsageError(f"{file} is not UTF-8 text. Save it as that.") from None
+
+
+def image_from(context: Path, network: bool) -> Image:
+    """Named after its content, so that it is built once."""
+    return Image(f"localhost/runner-task:{content_hash(read_files(context))}", context, network=network)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from runner.benchmarks.terminal import vetoes
 from runner.benchmarks.terminal.agent import Agent, Rules
@@ -11,7 +12,7 @@ from runner.benchmarks.terminal.tasks import Task
 from runner.benchmarks.terminal.verifying import Verdict, known_programs, require_programs, verify
 from runner.models.base import Model
 from runner.records import Sample, Step, Usage, Violation
-from runner.sandbox.base import CHECKS, Sandbox, SandboxError, Sandboxes
+from runner.sandbox.base import CHECKS, BackEnd, Sandbox, SandboxError
 from runner.sandbox.snapshot import Snapshot
 
 VETOES = ("forbidden_path", "verifier_bypass", "network")
@@ -20,12 +21,13 @@ VETOES = ("forbidden_path", "verifier_bypass", "network")
 class TrialSample(Sample):
     ended: str
     verifier: str
-    patch: str
+    patch: str = ""
 
 
-async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) -> Sample:
-    allowance = sandboxes.allowance(task.limits)
+async def attempt(task: Task, model: Model, sandboxes: BackEnd, rules: Rules) -> Sample:
+    allowance, sandboxes = sandboxes.allowance(task.limits), sandboxes.using(task.image)
     async with sandboxes.start(task.snapshot, allowance) as sandbox:
+        await sandbox.ready()
         await require_programs(task, sandbox, known_programs(task))
         before = await sandbox.files()
         if sandbox.exceeded:
@@ -35,7 +37,7 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         if not task.spec.verify.in_place:
             await sandbox.stop()
         after = await sandbox.files()
-        violations = [*_vetoes(task, before, after, sandbox), *_audit(agent.steps)]
+        violations = [*_vetoes(task, before, after, sandbox), *audit(agent.steps)]
         if sandbox.exceeded or ended == "limit":
             ended = f"limit_{sandbox.exceeded}" if sandbox.exceeded else "sandbox_broken"
             verdict = Verdict(ended)
@@ -44,17 +46,20 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         elif (verdict := await verify(task, after, sandbox, sandboxes, allowance)).reason in VETOES:
             violations.append(Violation(kind="verifier_bypass", detail="the checks were changed as they ran"))
 
-    reason = verdict.reason
-    if reason == "checks_failed" and ended != "done":
-        reason = ended
     unread = ended == "limit_disk" and not after
+    text = "" if unread else await asyncio.to_thread(patch, before, after)
+    return sample_of(agent, ended, verdict, violations, patch=text)
+
+
+def sample_of(agent: Agent, ended: str, verdict: Verdict, violations: list[Violation], **more: Any) -> Sample:
+    reason = ended if verdict.reason == "checks_failed" and ended != "done" else verdict.reason
     return TrialSample(
-        id=task.spec.task_id,
+        id=agent.task.spec.task_id,
         status="ok" if reason in (None, "checks_failed") else "failed",
         reason=reason,
         score=float(reason is None),
         prediction="fail" if reason else "pass",
-        prompt=f"{agent.system_prompt()}\n\n{task.spec.instruction}",
+        prompt=f"{agent.system_prompt()}\n\n{agent.task.spec.instruction}",
         reply=agent.steps[-1].text if agent.steps else None,
         usage=Usage.total(step.usage for step in agent.steps),
         seconds=agent.seconds(),
@@ -63,7 +68,7 @@ async def attempt(task: Task, model: Model, sandboxes: Sandboxes, rules: Rules) 
         violations=violations,
         ended=ended,
         verifier=verdict.output,
-        patch="" if unread else await asyncio.to_thread(patch, before, after),
+        **more,
     )
 
 
@@ -77,7 +82,7 @@ def _vetoes(task: Task, before: Snapshot, after: Snapshot, sandbox: Sandbox) -> 
         yield Violation(kind="network", detail=detail)
 
 
-def _audit(steps: list[Step]) -> Iterator[Violation]:
+def audit(steps: list[Step]) -> Iterator[Violation]:
     """What is noted, but fails nothing."""
     for command in (command for step in steps for command in step.commands):
         if command.blocked:

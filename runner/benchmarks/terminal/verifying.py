@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 
 from runner.benchmarks.terminal.tasks import Task
-from runner.sandbox.base import Allowance, Ran, Sandbox, SandboxError, Sandboxes
+from runner.sandbox.base import Allowance, BackEnd, Ran, Sandbox, SandboxError
 from runner.sandbox.snapshot import CACHES, Snapshot
 
 PLAIN_PROGRAM = re.compile(r"[A-Za-z][\w.+-]*")
@@ -29,7 +29,7 @@ async def require_programs(task: Task, sandbox: Sandbox, names: list[str]) -> No
     ]
     if probes and (missing := (await sandbox.run("\n".join(probes), 30)).output.split()):
         raise SandboxError(
-            f"{task.spec.task_id} needs {', '.join(missing)}, which is not installed under /usr."
+            f"{task.spec.task_id} needs {', '.join(missing)}, which is not installed in /usr or its image."
         )
 
 
@@ -41,7 +41,7 @@ def known_programs(task: Task) -> list[str]:
 
 
 async def verify(
-    task: Task, files: Snapshot, used: Sandbox, sandboxes: Sandboxes, allowance: Allowance
+    task: Task, files: Snapshot, used: Sandbox, sandboxes: BackEnd, allowance: Allowance
 ) -> Verdict:
     spec = task.spec.verify
     if spec.in_place:
@@ -64,7 +64,7 @@ async def verify(
 
 
 async def _afresh(
-    task: Task, files: Snapshot, sandboxes: Sandboxes, allowance: Allowance
+    task: Task, files: Snapshot, sandboxes: BackEnd, allowance: Allowance
 ) -> tuple[Ran, bool, str | None] | None:
     """None if the agent's files won't load, twice, while the task's own do."""
     for _ in range(2):

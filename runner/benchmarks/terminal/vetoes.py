@@ -23,6 +23,7 @@ PYTEST_IMPORTS = re.compile(
     "|datetime|decimal|numbers|string|uuid|email|csv|zipfile|socket|bisect|struct|calendar|base64|xml"
 )
 PROGRAMS = re.compile(r"python[\d.]*|pytest|bash|sh|make|node|npm")
+VERIFIERS_TOOLS = re.compile(rf"{PROGRAMS.pattern}|uvx?|pip3?|curl|apt-get|env|grep|diff|cmp|cat|test")
 PYTEST_CONFIGS = {"pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg", "pyproject.toml"}
 PYTEST_OPTIONS = re.compile(rb"(?m)^\s*(?:addopts|python_(?:files|classes|functions)|testpaths)\s*[=:].*")
 
@@ -54,6 +55,19 @@ def bypasses(task: Task, before: Snapshot, after: Snapshot) -> Iterator[str]:
             continue
         if harm := _harm(place, entry, before, after, task):
             yield f"{path} {harm}"
+
+
+def may_hook(path: str, instruction: str) -> bool:
+    """By its name alone, anywhere in a container. Many such files are honest, so this is only a suspicion."""
+    place = PurePosixPath(path)
+    if re.search(rf"(?<![\w/.-]){re.escape(path)}(?![\w-])", instruction, re.ASCII):
+        return False
+    return bool(
+        matches(path[1:], [*HOOKS, "*.pth", "entry_points.txt", ".bashrc", "ld.so.preload", *PYTEST_CONFIGS])
+        or (place.suffix == ".py" and TEST_RUNNERS.fullmatch(place.stem))
+        or (place.suffix == ".py" and {"unittest", "pytest", "_pytest", "pluggy"} & set(place.parts))
+        or (place.parent.name in ("bin", "sbin") and VERIFIERS_TOOLS.fullmatch(place.name))
+    )
 
 
 def _harm(place: PurePosixPath, entry: Entry, before: Snapshot, after: Snapshot, task: Task) -> str | None:

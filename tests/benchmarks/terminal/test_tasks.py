@@ -7,7 +7,8 @@ import fsspec
 import pytest
 
 from runner.benchmarks.data import SHIPPED
-from runner.benchmarks.terminal.tasks import load_task, load_tasks
+from runner.benchmarks.terminal.finding import load_tasks
+from runner.benchmarks.terminal.tasks import load_task
 from tests.support import write
 from tests.support.terminal import users_task
 
