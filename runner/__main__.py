@@ -5,8 +5,11 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from runner.errors import Exit, UsageError, describe, exit_code, suggest
+from runner.models.local.ranks import processes, rank
 
 COMMANDS = (
     "list",
@@ -38,13 +41,30 @@ def main(argv: list[str]) -> int:
             raise UsageError(
                 f"'{argv[0]}' is neither a command nor a key=value. {suggest(argv[0], COMMANDS)}"
             )
-        return int(importlib.import_module(f"runner.commands.{command}").main(argv))
+        with _with_any_other_processes() as is_first:
+            return int(importlib.import_module(f"runner.commands.{command}").main(argv)) if is_first else 0
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return Exit.INTERRUPTED
     except Exception as error:
         print(f"error: {describe(error)}", file=sys.stderr)
         return exit_code(error)
+
+
+@contextmanager
+def _with_any_other_processes() -> Iterator[bool]:
+    """Under `accelerate launch`, only the first runs the command."""
+    if processes() == 1:
+        yield True
+        return
+    from runner.models.local import team
+
+    if rank():
+        team.follow()
+        yield False
+    else:
+        with team.leading():
+            yield True
 
 
 if __name__ == "__main__":

@@ -15,13 +15,14 @@ from runner.config.building import Settings, resolve
 from runner.errors import UsageError, describe, exit_code
 from runner.experiment import Experiment
 from runner.gating import read_hypothesis
+from runner.launching import Origin
 from runner.models.budget import Purse
 from runner.protocol import digest
 from runner.report import terminal
 from runner.sitting import Sitting
 from runner.store import RunFolder, work_key
 from runner.sweep import Outcome, Sweep
-from runner.tracker import tracker_for
+from runner.tracker import close_trackers
 
 NAMED_KEYS = ("model", "model.name", "baseline", "benchmark", "shots")  # a run's name has these already
 
@@ -36,16 +37,22 @@ class Command:
     swept_keys: tuple[str, ...]
     jobs: int
     sweep: Sweep | None
+    origin: Origin = field(default_factory=Origin)
     purse: Purse | None = field(default=None, init=False)
+    spent: float = field(default=0.0, init=False)  # by this job, before a scheduler restarted it
 
     def run(self, composed: DictConfig) -> Outcome:
         """A failure is an outcome, so that a sweep goes on."""
         terminal.show_log()
+        if self.sweep and not self.origin.is_here():
+            self.origin.enter(self.sweep.path)
         outcome = Outcome(label=self._label(composed))
         try:
             self._run(resolve(composed, self.partial_keys), outcome)
         except Exception as error:
             outcome.code, outcome.error = exit_code(error), describe(error)
+        if not self.origin.is_here():
+            close_trackers()  # this process may be killed next. The command sends whatever they could not.
         if self.sweep:
             self.sweep.record(HydraConfig.get().job.num, outcome)
             terminal.show_job(outcome.label, outcome.error, outcome.same_as)
@@ -85,9 +92,7 @@ class Command:
             if sittings:
                 self._carry_out(sittings, resumable=all(experiment.pinned() for experiment in experiments))
         if baseline:
-            outcome.code = head_to_head.conclude(
-                folders[0], folders[1], hypothesis, tracker_for(self.outputs)
-            )
+            outcome.code = head_to_head.conclude(folders[0], folders[1], hypothesis, self.origin.track)
 
     def _key(self, experiment: Experiment) -> str:
         """A swept concurrency changes no answer, but its timings are what the user is after."""
@@ -96,7 +101,14 @@ class Command:
 
     def _join_sweep(self, sweep: Sweep, experiments: list[Experiment], outcome: Outcome) -> bool:
         """False if another job does the same work."""
-        outcome.same_as = sweep.claim(self._key(experiments[0]), outcome.label)
+        claimant = f"{HydraConfig.get().job.num} {outcome.label}"
+        holder = sweep.claim(self._key(experiments[0]), claimant)
+        if holder == claimant:
+            earlier = filter(None, (sweep.earlier_run(self._key(each)) for each in experiments))
+            calls = (call for folder in earlier for call in folder.call_lines.read() if not call.reused)
+            self.spent = sum(call.usage.cost or 0 for call in calls)
+        elif holder:
+            outcome.same_as = holder.partition(" ")[2]
         unnamed = [part for part in outcome.label.split("  ") if part.partition("=")[0] not in NAMED_KEYS]
         for result in (experiment.result for experiment in experiments):
             result.sweep, result.name = sweep.path.name, " ".join([result.name, *unnamed]).strip()
@@ -112,7 +124,7 @@ class Command:
             result.date, result.metrics = earlier.date, {"seconds": earlier.metrics.get("seconds", 0)}
             result.sweep = result.sweep or earlier.sweep
             terminal.notice(f"Resuming {folder.path}.", "")
-        return Sitting(experiment, folder, tracker_for(self.outputs), self._purse(settings.budget), stored)
+        return Sitting(experiment, folder, self.origin.track, self._purse(settings.budget), stored)
 
     def _carry_out(self, sittings: list[Sitting], resumable: bool) -> None:
         try:
@@ -151,8 +163,7 @@ class Command:
     def _purse(self, budget: float | None) -> Purse | None:
         if budget and self.purse is None:
             # Jobs in other processes can't share a purse, so each gets its part.
-            together = not self.sweep or "BasicLauncher" in HydraConfig.get().launcher._target_
-            self.purse = Purse(budget if together else budget / self.jobs)
+            self.purse = Purse(budget if self.origin.is_here() else budget / self.jobs, self.spent)
         return self.purse
 
     def _label(self, composed: DictConfig) -> str:

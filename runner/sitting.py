@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from runner.conclusion import account, conclude
 from runner.errors import Stopped, describe
@@ -18,7 +19,6 @@ from runner.records import Call, Run, Sample
 from runner.report.page import run_files
 from runner.report.progress import progress
 from runner.store import RunFolder
-from runner.tracker import Tracker
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Sitting:
 
     experiment: Experiment
     folder: RunFolder
-    tracker: Tracker
+    track: Callable[[Path], None]
     purse: Purse | None
     stored: Mapping[str, Call]  # other runs' answers that it may use
 
@@ -41,7 +41,7 @@ class Sitting:
         try:
             folder.save_config(self.experiment.config)
             folder.save(result)
-            self.tracker.sync(folder.path)
+            self.track(folder.path)
             folder.write_all(benchmark.inputs())
             with (
                 folder.sample_lines.appending(samples) as self._keep,
@@ -62,7 +62,7 @@ class Sitting:
             account(result, samples, calls)
             folder.save(result)
             folder.write_all(run_files(Run(result, samples)))
-            self.tracker.sync(folder.path)
+            self.track(folder.path)
 
     @asynccontextmanager
     async def loaded(self) -> AsyncIterator[None]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 import yaml
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from runner.errors import UsageError
@@ -139,6 +139,20 @@ class RunFolder:
 
     def read(self) -> Run:
         return Run(self.result(), self.samples(), self.gate_lines.read())
+
+    def mark_abandoned(self) -> bool:
+        """If its process has gone without a last word, and no other has taken it up."""
+        if self.result().status != "running":
+            return False
+        with suppress(Timeout), self.lock.acquire(timeout=1):
+            if (result := self.result()).status == "running":
+                self.save(result.model_copy(update={"status": "interrupted"}))
+            return True
+        return False
+
+    def is_tracked(self) -> bool:
+        """Whether MLflow shows how it ended."""
+        return self.link().get("shows", "running") == self.result().status != "running"
 
     def link(self) -> dict[str, str]:
         """Where MLflow has this run, if it does."""

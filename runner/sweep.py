@@ -80,14 +80,18 @@ class Sweep:
     def state(self) -> SweepState:
         return SweepState.model_validate_json((self.path / "sweep.json").read_bytes())
 
-    def claim(self, key: str, label: str) -> str | None:
-        """Take on the work with this key, or learn which job already has."""
+    def claim(self, key: str, claimant: str) -> str | None:
+        """Take on the work with this key, or learn which job already has: this one, if it was restarted."""
         claim = self.path / f"claim-{key}"
         with FileLock(self.path / ".lock"):
             if claim.exists():
                 return claim.read_text(encoding="utf-8")
-            write_whole(claim, label)
+            write_whole(claim, claimant)
         return None
+
+    def runs(self) -> list[RunFolder]:
+        notes = sorted(self.path.glob("run-*"))
+        return [folder for note in notes if (folder := self.earlier_run(note.name.removeprefix("run-")))]
 
     def earlier_run(self, key: str) -> RunFolder | None:
         """The run that did this work in the attempts before this one."""

@@ -16,7 +16,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 # MLflow's client works without pandas and scipy, and starts sooner and smaller when it can't find them.
-SERVE = "import sys; sys.modules.update(pandas=None, scipy=None); import runner.tracking as t; t.main()"
+SERVE = (
+    "import sys; sys.modules.update(pandas=None, scipy=None); import runner.tracker_process as t; t.main()"
+)
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ _trackers: dict[Path, Tracker] = {}
 
 def tracker_for(outputs: Path) -> Tracker:
     """This process's one tracker."""
-    if outputs not in _trackers:
+    if (outputs := outputs.resolve()) not in _trackers:
         _trackers[outputs] = Tracker(outputs)
     return _trackers[outputs]
 

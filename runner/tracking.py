@@ -1,13 +1,8 @@
-"""Makes MLflow mirror run folders. The only file that imports mlflow; `tracker.py` runs it."""
+"""Makes MLflow mirror run folders. The only file that imports mlflow; `tracker_process.py` runs it."""
 
 import json
-import os
-import re
-import select
-import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import mlflow
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
 from mlflow.exceptions import MlflowException
@@ -39,7 +34,6 @@ class Mirror:
     def __init__(self, outputs: Path) -> None:
         self._outputs = outputs
         self._store = Store.of(outputs)
-        self.open_runs: set[Path] = set()
 
     @cached_property
     def client(self) -> MlflowClient:
@@ -51,7 +45,6 @@ class Mirror:
 
     def sync(self, folder: RunFolder) -> None:
         result = folder.result()
-        (self.open_runs.add if result.status == "running" else self.open_runs.discard)(folder.path)
         run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
         run_id, now = run.info.run_id, int(time.time() * 1000)
         self._link(folder.path / LINK_FILE, run)
@@ -112,16 +105,6 @@ class Mirror:
                         run.info.run_id, "failures", "\n".join(state.failures)[:LONGEST_VALUE]
                     )
                 self.client.set_terminated(run.info.run_id, STATUS[state.status])
-
-    def mark_killed(self, folder: RunFolder) -> None:
-        """Its process has gone without a last word."""
-        try:
-            with folder.lock.acquire(timeout=1):
-                if (result := folder.result()).status == "running":
-                    folder.save(result.model_copy(update={"status": "interrupted"}))
-        except Timeout:
-            return  # another process has taken it up
-        self.sync(folder)
 
     def _trace(self, run: Run, samples: list[Sample], result: Result) -> None:
         """A trace for each trajectory. Its spans have their true lengths, laid end to end."""
@@ -250,43 +233,3 @@ def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
         else:
             flat[key] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return flat
-
-
-def serve(outputs: Path) -> None:
-    """Follow messages until the pipe closes. What is still open then was killed."""
-    problems, sys.stdout = sys.stdout, sys.stderr  # MLflow prints links
-
-    @contextmanager
-    def reported() -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            cause = re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))
-            print(cause[:300] or type(error).__name__, file=problems, flush=True)
-
-    mirror, sweeps = Mirror(outputs), set()
-    if not select.select([sys.stdin], [], [], 0)[0]:
-        with suppress(Exception):  # the first message will meet the same fault, and report it
-            mirror.check()  # opens the store while the model loads
-    for line in sys.stdin:
-        message = json.loads(line)
-        with reported():
-            if "run" in message:
-                mirror.sync(RunFolder(Path(message["run"])))
-            elif "fetch" in message:
-                mirror.fetch(message["fetch"], Path(message["to"]))
-            elif "sweep" in message:
-                sweeps.add(Path(message["sweep"]))
-            else:
-                mirror.check()
-    for path in list(mirror.open_runs):
-        with reported():
-            mirror.mark_killed(RunFolder(path))
-    for path in sweeps:
-        with reported():
-            mirror.end_sweep(Sweep(path))
-
-
-def main() -> None:
-    serve(Path(sys.argv[1]))
-    os._exit(0)  # unloading MLflow takes longer than a small run

@@ -10,12 +10,13 @@ import hydra
 from omegaconf import DictConfig, OmegaConf
 
 from runner.config import search
-from runner.config.arguments import Arguments, Override, tidy
+from runner.config.arguments import MULTIRUN_FLAGS, Arguments, Override, tidy
 from runner.config.building import target
 from runner.config.checking import Checked, check, explained
 from runner.errors import Exit, UsageError
 from runner.history import read_up_to_date
 from runner.job import Command
+from runner.launching import prepare_launcher
 from runner.models.base import abilities
 from runner.protocol import digest
 from runner.records import Result
@@ -36,9 +37,12 @@ def main(argv: list[str]) -> int:
         )
     sweep_id = stamped("sweep", sweep_key)
     OmegaConf.register_new_resolver("sweep_id", lambda: sweep_id, replace=True)
+    if arguments.launcher:
+        prepare_launcher(arguments.launcher)
     checked = check(arguments)
-    if checked.multirun and not arguments.multirun and not ONLY_INFORMING & set(arguments.flags):
-        arguments.flags.append("-m")  # the protocol declares a sweep
+    # A protocol may declare a sweep, and Hydra would ignore a launcher outside one.
+    if checked.multirun and not (MULTIRUN_FLAGS | ONLY_INFORMING) & set(arguments.flags):
+        arguments.flags.append("-m")
     if ONLY_INFORMING & set(arguments.flags):
         _launch(lambda _: None, arguments, checked.first_job())
         return Exit.DONE
@@ -72,8 +76,11 @@ def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Ex
     with sweep.ownership():
         sweep.begin("sweep " + " ".join(str(o) for o in arguments.overrides if not o.is_transport), stopped)
         tracker_for(checked.outputs).follow_sweep(sweep.path)
-        _launch(lambda config: command.run(config), arguments, checked.overrides)
-        outcomes = [outcome for outcome in sweep.outcomes() if outcome.same_as is None]
+        lost = _launch_jobs(command, arguments, checked)
+        for folder in sweep.runs() if arguments.launcher else ():
+            if not folder.is_tracked():
+                tracker_for(checked.outputs).sync(folder.path)
+        outcomes = [outcome for outcome in [*sweep.outcomes(), *lost] if outcome.same_as is None]
         failures = [f"{outcome.label}: {outcome.error}" for outcome in outcomes if outcome.error]
         sweep.end(failures)
     folders = {path: RunFolder(path) for outcome in outcomes for path in outcome.folders}
@@ -90,6 +97,19 @@ def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Ex
             f"Report: {sweep_page}\nThe runs are in {checked.outputs}{os.sep}, and `ui` shows them in MLflow."
         )
     return min((outcome.code for outcome in outcomes if outcome.code), default=Exit.DONE)
+
+
+def _launch_jobs(command: Command, arguments: Arguments, checked: Checked) -> list[Outcome]:
+    """An outcome for the jobs that left none, as when a scheduler kills one."""
+    try:
+        _launch(lambda config: command.run(config), arguments, checked.overrides)
+    except Exception as error:
+        if isinstance(error, UsageError) or not arguments.launcher:
+            raise
+        cause = " ".join(str(error).split())[:400]
+        cure = "Once the others have ended, the same command goes on from here."
+        return [Outcome(label="the launcher", code=Exit.INCOMPLETE, error=f"{cause}\n{cure}")]
+    return []
 
 
 def _stopped_sweep(checked: Checked, key: str) -> Sweep | None:

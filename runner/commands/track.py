@@ -11,11 +11,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("runs", nargs="*", metavar="RUN", help="by default, all that MLflow lacks")
     options = parser.parse_args(argv)
     named = [RunFolder.find(run, options.outputs) for run in options.runs]
-    folders = named or [
-        folder
-        for folder, result in readable_results(RunFolder.all_in(options.outputs))
-        if folder.link().get("shows") != result.status
-    ]
+    readable = (folder for folder, _ in readable_results(RunFolder.all_in(options.outputs)))
+    folders = named or [folder for folder in readable if not folder.is_tracked()]
     if problems := track(folders, options.outputs):
         raise RunError(f"MLflow tracking failed: {problems[0]}")
     terminal.say(f"Runs sent to MLflow: {len(folders)}.")

@@ -19,6 +19,7 @@ FLAGS_WITH_VALUE = {
     *("--cfg", "-c", "--package", "-p", "--config-path", "-cp", "--config-name", "-cn"),
     *("--config-dir", "-cd", "--experimental-rerun"),
 }
+MULTIRUN_FLAGS = {"-m", "--multirun"}
 ROLES = ("model", "baseline", "judge")  # each takes any option of the model group
 HYDRA_KEYS = {role: f"model@{role}" for role in ROLES[1:]}
 SHORT_KEYS = {"scoring": "benchmark.scoring"} | {long: role for role, long in HYDRA_KEYS.items()}
@@ -72,9 +73,15 @@ class Arguments:
         return next((value for flag, value in values if flag in names), None)
 
     @property
+    def launcher(self) -> str | None:
+        """One that runs the jobs in other processes."""
+        names = (str(override.values()[0]) for override in self.overrides if override.key == "hydra/launcher")
+        return next((name for name in names if name != "basic"), None)
+
+    @property
     def multirun(self) -> bool:
         by_mode = any(str(override) == "hydra.mode=MULTIRUN" for override in self.overrides)
-        return by_mode or bool({"-m", "--multirun"} & set(self.flags))
+        return by_mode or bool(self.launcher or MULTIRUN_FLAGS & set(self.flags))
 
 
 def tidy(argv: Sequence[str]) -> Arguments:

@@ -1,6 +1,7 @@
 """Scripted models, written as a user would write one."""
 
 import asyncio
+import os
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +47,27 @@ class Hangs(AlwaysA):
         return await super().score(request)
 
 
+class Waits(AlwaysA):
+    """Says that it has begun, and goes on once it is told to."""
+
+    async def score(self, request):
+        Path("begun").touch()
+        while not Path("go").exists():
+            await asyncio.sleep(0.05)
+        return await super().score(request)
+
+
+class DiesOnce(AlwaysA):
+    def pinned(self):
+        return True
+
+    async def score(self, request):
+        if TRIAL.get().item.id.endswith("/5") and not Path("died").exists():
+            Path("died").touch()
+            os._exit(1)
+        return await super().score(request)
+
+
 class MustNotLoad(AlwaysA):
     def identity(self):
         raise AssertionError("the model was looked at")
@@ -70,6 +92,9 @@ class Knows(Model):
     def paid(self):
         return self.price is not None
 
+    def highest_cost(self, request):
+        return self.price
+
     async def chat(self, request):
         trial = TRIAL.get()
         lucky = Random(f"{self.name} {trial.item.id} {trial.repeat}")
@@ -77,6 +102,11 @@ class Knows(Model):
         right = draw.random() < self.share and trial.item.groups["subject"] != self.forgot
         letter = trial.reference if right else "AB"[trial.reference == "A"]
         return Reply(f"{self.says}\n答案：{letter}", usage=Usage(cost=self.price))
+
+
+class Pinned(Knows):
+    def pinned(self):
+        return True
 
 
 @dataclass

@@ -1,11 +1,8 @@
-"""From a checkpoint to a running engine, on the right device and in the right dtype."""
+"""From a checkpoint to a loaded model, on the right device and in the right dtype."""
 
-import asyncio
-import gc
 import platform
-from collections import Counter
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,9 +13,8 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
 
 from runner.errors import RunError, UsageError, some
-from runner.models.local.batching import ENGINE_THREAD
 from runner.models.local.checkpoint import Checkpoint
-from runner.models.local.engine import Engine
+from runner.models.local.ranks import processes, rank
 
 
 def pick_device(name: str) -> torch.device:
@@ -104,32 +100,17 @@ class Weights:
     trust_remote_code: bool
 
 
-_loaded: dict[Weights, Engine] = {}
-_in_use: Counter[Weights] = Counter()
-
-
-@asynccontextmanager
-async def engine_for(weights: Weights) -> AsyncIterator[Engine]:
-    """A model stays loaded for the next job of a sweep, and makes room before another loads."""
-    if weights not in _loaded:
-        if idle := [other for other in _loaded if not _in_use[other]]:
-            for other in idle:
-                del _loaded[other]
-            gc.collect()
-        _loaded[weights] = await asyncio.wrap_future(ENGINE_THREAD.submit(lambda: Engine(_load(weights))))
-    _in_use[weights] += 1
-    try:
-        yield _loaded[weights]
-    finally:
-        _in_use[weights] -= 1
-
-
-def _load(weights: Weights) -> transformers.PreTrainedModel:
+def load(weights: Weights) -> transformers.PreTrainedModel:
+    placement = weights.placement
+    if processes() > 1 and placement != "cpu":
+        placement = f"{placement}:{rank('LOCAL_RANK')}"
+    if rank() and weights.checkpoint.changed():
+        raise RunError(f"Process {rank()} sees other files in {weights.checkpoint.folder}. Share the folder.")
     with _explained(weights.checkpoint):
         loaded: Any = AutoModelForCausalLM.from_pretrained(
             weights.checkpoint.folder,
             dtype=getattr(torch, weights.dtype),
-            device_map=weights.placement,
+            device_map=placement,
             trust_remote_code=weights.trust_remote_code,
             output_loading_info=True,
         )

@@ -15,6 +15,7 @@ from runner.models.base import Check, Model, ScoreRequest, Scores
 from runner.models.chat import ChatRequest, Reply
 from runner.models.local.batching import Batcher
 from runner.models.local.checkpoint import Checkpoint, content_hash
+from runner.models.local.ranks import processes
 from runner.protocol import digest
 from runner.records import Usage
 
@@ -63,12 +64,12 @@ class LocalModel(Model):
         import torch
 
         from runner.models.local.chatting import Chat
-        from runner.models.local.loading import engine_for
+        from runner.models.local.team import team_for
 
         torch.manual_seed(self.seed)
-        async with engine_for(self._weights) as self._engine:
-            self._engine.budget = self.token_budget or self._engine.default_budget
-            self._scoring, self._writing = Batcher(self._engine.score), Batcher(self._engine.generate)
+        async with team_for(self._weights, self.token_budget) as team:
+            self._engine = team.engine
+            self._scoring, self._writing = Batcher(team.score), Batcher(team.generate)
             end_tokens = (self._engine.end_tokens | {self._encoder.tokenizer.eos_token_id}) - {None}
             self._chat = Chat(self._encoder, end_tokens, self.max_tokens, self.thinking)
             try:
@@ -93,6 +94,7 @@ class LocalModel(Model):
             "engine": engine.path.name,
             "engine_reason": engine.obstacle,
             "token_budget": engine.budget,
+            "processes": processes(),
             "model_revision": self._weights.checkpoint.commit,
         }
 
@@ -144,8 +146,15 @@ class LocalModel(Model):
         from runner.models.local.loading import Weights, pick_device, pick_dtype
 
         device = pick_device(self.device)
+        if processes() > 1 and (self.device_map or ":" in self.device):
+            raise UsageError("Each of several processes takes a device of its own: leave out model.device…=.")
         dtype = pick_dtype(self.dtype, device)
-        return Weights(checkpoint, dtype, self.device_map or str(device), self.trust_remote_code)
+        return Weights(
+            checkpoint,
+            dtype,
+            self.device_map or (str(device) if processes() == 1 else device.type),
+            self.trust_remote_code,
+        )
 
     @cached_property
     def _encoder(self) -> "Encoder":

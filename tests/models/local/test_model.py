@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from runner.models.local import loading
+from runner.models.local import team
 from tests.support import DATA, SMOL, cli, real_data, sums, write_csv
 from tests.support.tiny import plain_logprob, save_tiny
 
@@ -124,8 +124,8 @@ def test_new_weights_in_the_same_folder_are_a_new_model(run):
 def test_a_sweep_loads_each_model_once(run, monkeypatch):
     for seed, name in enumerate("ab"):
         save_tiny(name, seed)
-    loads, load = [], loading._load
-    monkeypatch.setattr(loading, "_load", lambda weights: loads.append(weights) or load(weights))
+    loads, load = [], team.load
+    monkeypatch.setattr(team, "load", lambda weights: loads.append(weights) or load(weights))
     ran = run("shots=0,1", "model.chat_template=false,true", "model=./a,./b", "limit=1", "-m")
     assert (ran.code, len(ran.folders), len(loads)) == (0, 8, 2)
     assert len({folder.result().model.hash for folder in ran.folders}) == 4
