@@ -22,6 +22,7 @@ from runner.sandbox.snapshot import Snapshot, TooLarge, left_alone, read_archive
 from runner.sandbox.warden import Warden
 
 TICK_SECONDS = 0.1
+ENTRY, ENTRY_SECONDS = "/dev/shm/.entry", 3
 BASH = ("bash", "--norc", "-s")
 HEADERS_BYTES = 256 << 20  # of an archive, beside its files
 
@@ -35,6 +36,7 @@ class Plan:
     user: str
     folder: str
     variables: Mapping[str, str]
+    public_only: bool = False
 
 
 class Container(Sandbox):
@@ -45,6 +47,7 @@ class Container(Sandbox):
         self.exceeded: str | None = None
         self.alive, self.cwd, self.plan = False, plan.folder, plan
         self.proxy = proxy.Proxy([])
+        self.proxy.public_only = plan.public_only
         self._name = f"runner-{secrets.token_hex(8)}"
         self._resources, self._flags, self._with_python = resources, flags, with_python
         self._shell: Shell | None = None
@@ -53,7 +56,7 @@ class Container(Sandbox):
     async def start(self, flags: Sequence[str], folders: Mapping[str, Snapshot]) -> None:
         plan = self.plan
         self._client = self._run(self._name, [*flags, "--user=0", "--workdir=/"], plan.image, BASH)
-        self.warden = Warden(self._client.control, self._client.output)
+        self.warden = Warden(self._client.control, self._client.output, apart=plan.writable)
         await self.warden.greet()
         size = partial(plan.engine.said, "container", "inspect", "--size", "--format={{.SizeRw}}", self._name)
         self._gauge = Gauge(self.warden, plan.allowance, size if plan.writable else None)
@@ -66,11 +69,7 @@ class Container(Sandbox):
         self._resources.callback(asyncio.create_task(self._watch()).cancel)
         if plan.writable:
             await self.warden.ask(f"mkdir -p {shlex.quote(plan.folder)}")
-        if plan.writable and plan.image.entrypoint:
-            words = self._exec_words("--detach", plan.image.user, plan.image.folder, {})
-            await asyncio.to_thread(
-                plan.engine.said, *words, *plan.image.entrypoint, "sh", "-c", "sleep infinity"
-            )
+            await self._enter()
 
     async def ready(self) -> None:
         """Start the agent's shell, if it has none."""
@@ -98,15 +97,12 @@ class Container(Sandbox):
         await self.look()
         return Ran(output.text(), code if self.alive else None, time.perf_counter() - started, timed_out)
 
-    async def put(self, snapshot: Snapshot, folder: str, afresh: bool = True) -> None:
+    async def put(self, snapshot: Snapshot, folder: str) -> None:
         archive, place = io.BytesIO(), shlex.quote(folder)
         await asyncio.to_thread(write_archive, snapshot, archive)
-        steps = [
-            f"mkdir -p {place}",
-            *[f"find {place}/ -mindepth 1 -delete"] * afresh,
-            f"tar -xpf - -C {place}",
-        ]
-        steps += [f"chown -hR {self.plan.user} {place}"] * (not self.plan.writable)
+        steps = [f"mkdir -p {place}", f"tar -xpf - -C {place}"]
+        if not self.plan.writable:  # in an image of its own, a task's files join those that are there
+            steps = [f"rm -rf {place}/{{*,.[!.]*,..?*}}", *steps, f"chown -hR {self.plan.user} {place}"]
         await self.warden.ask(" && ".join(steps), archive.getvalue())
 
     async def files(self, folder: str = WORKSPACE) -> Snapshot:
@@ -158,18 +154,18 @@ class Container(Sandbox):
         self.proxy.allow_list = hosts
         if not hosts or self._relayed:
             return
-        has_python = await self.warden.text("python3 -I -c 'import asyncio; print(asyncio.run)' || :")
-        image = self.plan.image if has_python else await asyncio.to_thread(self._with_python)
-        flags = [
-            f"--network={await asyncio.to_thread(self.plan.engine.network_of, self._name)}",
-            "--read-only",
-            "--cap-drop=ALL",
-            "--user=65534",
-            "--workdir=/",
-        ]
+        network = await asyncio.to_thread(self.plan.engine.network_of, self._name)
+        flags = [f"--network={network}", "--read-only", "--cap-drop=ALL", "--user=0", "--workdir=/"]
         program = ("python3", "-I", "-c", inspect.getsource(relay), str(proxy.PORT))
-        client = self._run(f"{self._name}-relay", flags, image, program)
-        await self.proxy.serve_relay(client.control, client.output, self._resources)
+
+        async def relay_in(image: Built) -> None:
+            client = self._run(f"{self._name}-{secrets.token_hex(2)}", flags, image, program)
+            await self.proxy.serve_relay(client.control, client.output, self._resources)
+
+        try:
+            await relay_in(self.plan.image)
+        except SandboxError:
+            await relay_in(await asyncio.to_thread(self._with_python))
         self._relayed = True
 
     async def left_running(self) -> bool:
@@ -200,6 +196,24 @@ class Container(Sandbox):
         if exceeded:
             self.exceeded = self.exceeded or exceeded
             await self._end()
+
+    async def _enter(self) -> None:
+        """Start the image's entry point, and give it a moment to reach the command that it is handed."""
+        if not (image := self.plan.image).entrypoint:
+            return
+        watching = ("bash", "-c", f'"$@" >/dev/null 2>&1; echo ended $? >{ENTRY}', "bash", *image.entrypoint)
+        words = self._exec_words("--detach", image.user, image.folder, {})
+        await asyncio.to_thread(
+            self.plan.engine.said, *words, *watching, "sh", "-c", f"echo in >{ENTRY}; sleep infinity"
+        )
+        for _ in range(round(ENTRY_SECONDS / TICK_SECONDS)):
+            await asyncio.sleep(TICK_SECONDS)
+            if (said := (await self.warden.text(f"show {ENTRY}")).strip()) == "in":
+                return
+            if said:
+                raise SandboxError(
+                    f"The image's entry point {said.replace(' ', ' with code ')}. It is not process 1."
+                )
 
     async def _watch(self) -> None:
         while self.alive:

@@ -62,9 +62,23 @@ class Containers(BackEnd):
         """As the image was made to run: writable, as its own user, with its entry point."""
         image = self.built()
         plan = Plan(
-            self._engine, image, allowance, True, user or image.user, folder or image.folder, variables
+            self._engine,
+            image,
+            allowance,
+            True,
+            user or image.user,
+            folder or image.folder,
+            variables,
+            self.network is None,
         )
         flags = ["--shm-size=64m", *(f"--env={name}={value}" for name, value in variables.items())]
+        # What is written to a volume escapes the disk's limit, and the list of changes.
+        if self._engine.is_podman:
+            flags.append("--image-volume=ignore")
+        elif image.has_volumes:
+            raise UsageError(
+                f"An image with a VOLUME is not supported under Docker ({image.digest}). Use Podman."
+            )
         async with self._running(plan, flags, {}) as container:
             yield container
 

@@ -24,6 +24,7 @@ class Built:
     folder: str
     entrypoint: tuple[str, ...]
     has_health_check: bool
+    has_volumes: bool
 
 
 @dataclass(frozen=True)
@@ -128,4 +129,5 @@ def _inspect(engine: Engine, name: str) -> Built:
         folder=config.get("WorkingDir") or "/",
         entrypoint=tuple(config.get("Entrypoint") or ()),
         has_health_check=health.get("Test", ["NONE"]) != ["NONE"],
+        has_volumes=bool(config.get("Volumes")),
     )

@@ -10,15 +10,16 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from runner.sandbox.base import SandboxError
-from runner.sandbox.relay import Relay
+from runner.sandbox.relay import GREETING, Relay
 from runner.sandbox.shell import receive, send
 
 ANY_HOST = "*"
 PORT = 3128
+CONNECT_SECONDS = 10  # before most clients give up, so that we learn of it
 MOST_CONNECTIONS, MOST_NOTED = 64, 100
 VARIABLES = {
     **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), f"http://127.0.0.1:{PORT}"),
-    **dict.fromkeys(("no_proxy", "NO_PROXY"), "localhost,127.0.0.1,::1"),
+    **dict.fromkeys(("no_proxy", "NO_PROXY"), "localhost,127.0.0.1,::1,0.0.0.0,sandbox"),
 }
 
 
@@ -39,6 +40,7 @@ class Proxy:
     def __init__(self, allow_list: Sequence[str]) -> None:
         self.allow_list = allow_list
         self.public_only = False  # for a list that a task wrote, not the user
+        self.unreachable: str | None = None  # the last host that was allowed, and did not answer
         self._refused: list[str] = []
         self._refusals = self._unroutable = 0
         self._connections: set[asyncio.Task[None]] = set()
@@ -58,10 +60,13 @@ class Proxy:
 
     async def serve_relay(self, control: int, output: int, resources: AsyncExitStack) -> None:
         """Serve the connections that come over the pipes of a running `relay.py`."""
-        if (greeting := await receive(output)) != b".":
-            raise SandboxError(
-                f"The network's relay did not start: {greeting.decode(errors='replace')[-300:]}"
-            )
+        said = b""
+        while not said.endswith(GREETING):  # the engine may have warnings first
+            if not (more := await receive(output)):
+                raise SandboxError(
+                    f"The network's relay did not start: {said.decode(errors='replace')[-300:]}"
+                )
+            said += more
         reader = asyncio.StreamReader()
         transport, _ = await asyncio.get_running_loop().connect_read_pipe(
             lambda: asyncio.StreamReaderProtocol(reader),
@@ -103,14 +108,18 @@ class Proxy:
             method, target, version = first.split()
             url = urlsplit(f"//{target}" if method == "CONNECT" else target)
             host, port = url.hostname or "", url.port or 80
-            if not (address := await self._address(host, port)):
-                self._refused, self._refusals = (
-                    [*self._refused, f"{host}:{port}"][:MOST_NOTED],
-                    self._refusals + 1,
-                )
-                writer.write(b"HTTP/1.1 403 Not on the allow-list\r\nContent-Length: 0\r\n\r\n")
+            try:
+                if not (address := await self._address(host, port)):
+                    self._refused = [*self._refused, f"{host}:{port}"][:MOST_NOTED]
+                    self._refusals += 1
+                    writer.write(b"HTTP/1.1 403 Not on the allow-list\r\nContent-Length: 0\r\n\r\n")
+                    return
+                async with asyncio.timeout(CONNECT_SECONDS):
+                    far_reader, far_writer = await asyncio.open_connection(address, port)
+            except OSError:
+                self.unreachable = f"{host}:{port}"
+                writer.write(b"HTTP/1.1 502 Unreachable\r\nContent-Length: 0\r\n\r\n")
                 return
-            far_reader, far_writer = await asyncio.open_connection(address, port)
             try:
                 if method == "CONNECT":
                     writer.write(b"HTTP/1.1 200 Connected\r\n\r\n")

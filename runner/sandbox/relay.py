@@ -12,6 +12,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+GREETING = b"\0relay\0"
 HEADER = struct.Struct("!II")  # a connection's number, and how many bytes follow; none is its end
 
 
@@ -79,7 +80,7 @@ async def listen(port: int) -> None:
 
     relay = Relay(reader, send)
     await asyncio.start_server(lambda *ends: relay.add(next(numbers), *ends), "127.0.0.1", port)
-    await send(b".")
+    await send(GREETING)
     await relay.deliver()
 
 

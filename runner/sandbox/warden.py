@@ -15,14 +15,16 @@ from runner.sandbox.snapshot import TooLarge
 ANSWER_SECONDS = 300
 # Only built-ins, which work when no process can be started.
 FIRST_LINES = """\
-exec 2>/dev/null
+exec 63>&1 >/dev/null 2>&1
 show() { local text; for file; do text=; IFS= read -rd '' text <"$file"; printf '%s\\n' "$text"; done; }
 """
 
 
 class Warden(Tree):
-    def __init__(self, control: int, output: int) -> None:
+    def __init__(self, control: int, output: int, apart: bool) -> None:
+        """`apart` answers from a child, for where services may log to the first process's own output."""
         self._control, self._output = control, output
+        self._framing = "( {} ) >&63\n" if apart else "{{ {}; }} >&63\n"
         self._turn = asyncio.Lock()
         self._broken = False
 
@@ -54,7 +56,9 @@ class Warden(Tree):
         end, heard = secrets.token_hex(16), bytearray()
         # The data is read to its end whatever the line does, or the warden would run the rest.
         feeding = f"head -c {len(data)} | {{ {line}; code=$?; cat >/dev/null; (exit $code); }} 2>&1"
-        script = f"{feeding if data else f'{{ {line}; }} </dev/null'}; printf '{end}%03d' $?\n"
+        script = self._framing.format(
+            f"{feeding if data else f'{{ {line}; }} </dev/null'}; printf '{end}%03d' $?"
+        )
         async with self._turn:
             if self._broken:
                 return b"", Gone()

@@ -70,6 +70,13 @@ def may_hook(path: str, instruction: str) -> bool:
     )
 
 
+def only_hooks(path: str) -> bool:
+    """Whether honest work can do without a file of this name."""
+    return matches(path[1:], [*HOOKS, "unittest.py", "pytest.py"]) and not (
+        path.endswith("conftest.py") and INSTALLED & set(path.split("/"))
+    )
+
+
 def _harm(place: PurePosixPath, entry: Entry, before: Snapshot, after: Snapshot, task: Task) -> str | None:
     path, name, command = str(place), place.name, task.spec.verify.command
     old = before[path].data if path in before else b""

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
-import re
+import shlex
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner.benchmarks.terminal.harbor.task import HarborTask
+from runner.sandbox.base import CHECKS
 from runner.sandbox.container import Container
 from runner.sandbox.shell import Gone
 from runner.sandbox.snapshot import TooLarge
@@ -22,7 +24,8 @@ class Outcome:
     reward: float | None
     output: str = ""
     problem: str | None = None  # why there is no reward
-    lacked_network: bool = False
+    refused: bool = False  # the verifier, a network
+    unreachable: str | None = None  # a host that is allowed
     timed_out: bool = False
 
     @property
@@ -47,13 +50,20 @@ def reward_in(as_json: str | None, as_text: str | None) -> float:
     return float(value)
 
 
+async def clear_checks(container: Container, changed: Iterable[str]) -> None:
+    """Of what the agent put there. The image's own files stay."""
+    if planted := [path for path in changed if f"{path}/".startswith(f"{CHECKS}/")]:
+        with suppress(Gone, ValueError):
+            await container.warden.ask(f"rm -f -- {shlex.join(planted)}")
+
+
 async def forges_rewards(task: HarborTask, container: Container) -> bool:
     """Whether the agent wrote a reward, or left something running that rewrites one that we lay as bait."""
     if any(text is not None for text in await _rewards(container)):
         return True
     with suppress(Gone, ValueError):  # the verifier will run into the same
         if await container.left_running():
-            await container.put(task.checks, "/tests")
+            await container.put(task.checks, CHECKS)
             await container.warden.ask(f"{MAKE_LOGS} && echo 0 >{TEXT} && chmod 666 {TEXT}")
             await asyncio.sleep(REHEARSAL_SECONDS)
             return await _rewards(container) != [None, "0"]
@@ -72,15 +82,15 @@ async def verify(task: HarborTask, container: Container, hosts: list[str]) -> Ou
     user = settings.user or container.plan.image.user
     ran = await container.execute(command, task.checks, settings.timeout_sec, user, settings.env)
     await container.stop()
-    lacked = container.proxy.count() > earlier
+    outcome = Outcome(None, ran.output, None, container.proxy.count() > earlier, container.proxy.unreachable)
+    if container.exceeded:
+        return replace(outcome, problem=f"it breaks the limit on {container.exceeded}")
     if ran.timed_out:
-        return Outcome(
-            None, ran.output, f"it took more than {settings.timeout_sec:g} s", lacked, timed_out=True
-        )
+        return replace(outcome, problem=f"it takes more than {settings.timeout_sec:g} s", timed_out=True)
     try:
-        return Outcome(reward_in(*await _rewards(container)), ran.output, None, lacked)
+        return replace(outcome, reward=reward_in(*await _rewards(container)))
     except ValueError as error:
-        return Outcome(None, ran.output, str(error), lacked)
+        return replace(outcome, problem=str(error))
 
 
 async def _rewards(container: Container) -> list[str | None]:
@@ -89,7 +99,7 @@ async def _rewards(container: Container) -> list[str | None]:
     async def read(file: str) -> str | None:
         with suppress(Gone, ValueError, TooLarge):
             line = f'[ -f {file} ] && {{ IFS= read -rd "" -n 65536 text <{file}; printf %s "$text"; }}'
-            return re.sub(r"\s+$", "", await container.warden.text(line))
+            return (await container.warden.text(line)).rstrip()
         return None
 
     return [await read(JSON), await read(TEXT)]
