@@ -1,5 +1,6 @@
 """Hands the arguments to a command, or else to the Hydra app."""
 
+import gc
 import importlib
 import io
 import os
@@ -68,4 +69,8 @@ def _with_any_other_processes() -> Iterator[bool]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    # Looking for cycles among torch's and transformers' objects costs a second on import, and one on exit.
+    gc.set_threshold(200_000)
+    code = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

@@ -17,7 +17,8 @@ from urllib.parse import quote
 
 # MLflow's client works without pandas and scipy, and starts sooner and smaller when it can't find them.
 SERVE = (
-    "import sys; sys.modules.update(pandas=None, scipy=None); import runner.tracker_process as t; t.main()"
+    "import gc, sys; gc.set_threshold(200_000); sys.modules.update(pandas=None, scipy=None); "
+    "import runner.tracker_process as t; t.main()"
 )
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import csv
 import multiprocessing
 import socket
 import statistics
@@ -12,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aiohttp import web
-from harness import PEER, ceval_folder, measure, peer_python, subjects_in, write_peer_tasks
+from harness import PEER, data_folder, measure, multiplied, peer_python, subjects_in, write_peer_tasks
 
 from runner.report import terminal
 from runner.store import RunFolder
@@ -42,24 +41,13 @@ def serve(listener: socket.socket, latency: float) -> None:
     web.run_app(app, sock=listener, print=None, access_log=None)
 
 
-def multiplied(data: Path, times: int, folder: Path) -> Path:
-    """A copy of the data with each question of val so many times."""
-    for split, copies in (("dev", 1), ("val", times)):
-        (folder / split).mkdir(parents=True)
-        for file in (data / split).glob("*.csv"):
-            with file.open(newline="") as source, (folder / split / file.name).open("w", newline="") as copy:
-                header, *rows = csv.reader(source)
-                csv.writer(copy).writerows([header, *([n, *row[1:]] for n, row in enumerate(rows * copies))])
-    return folder
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--latency", type=float, default=0.2)
     parser.add_argument("--concurrency", type=int, default=64)
     parser.add_argument("--rounds", type=int, default=3, help="the median counts")
     options = parser.parse_args()
-    data, listener = ceval_folder(), socket.create_server(("127.0.0.1", 0), backlog=1024)
+    data, listener = data_folder("ceval"), socket.create_server(("127.0.0.1", 0), backlog=1024)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
     multiprocessing.Process(target=serve, args=(listener, options.latency), daemon=True).start()
 

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ceval_folder, measure
+from harness import data_folder, measure
 
 from runner.contamination.scan import cores
 from runner.report import terminal
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=300)
     parser.add_argument("--split", default="val", help="of C-Eval, to look for")
     options = parser.parse_args()
-    data, rows = ceval_folder(), []
+    data, rows = data_folder("ceval"), []
     with tempfile.TemporaryDirectory() as name:
         for language, source in SOURCES.items():
             lines = [

@@ -1,5 +1,6 @@
 """What the benchmarks share: the peer's environment, its C-Eval tasks, and measuring a whole command."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -35,15 +36,28 @@ def peer_python() -> Path:
     return python
 
 
-def ceval_folder() -> Path:
-    folder = Path(os.environ.get("RUNNER_DATA", "")).resolve() / "ceval"
-    if not (folder / "val").is_dir():
-        sys.exit("Set RUNNER_DATA to a folder that holds ceval/dev and ceval/val, as CSV files.")
+def data_folder(benchmark: str) -> Path:
+    folder = Path(os.environ.get("RUNNER_DATA", "")).resolve() / benchmark
+    if not (folder / "dev").is_dir():
+        sys.exit(
+            f"Set RUNNER_DATA to a folder that holds {benchmark}/dev and its other splits, as CSV files."
+        )
     return folder
 
 
-def subjects_in(data: Path) -> list[str]:
-    return sorted(file.stem.removesuffix("_val") for file in (data / "val").glob("*_val.csv"))
+def subjects_in(data: Path, split: str = "val") -> list[str]:
+    return sorted(file.stem.removesuffix(f"_{split}") for file in (data / split).glob("*.csv"))
+
+
+def multiplied(data: Path, times: int, folder: Path) -> Path:
+    """A copy of the data with each question of val so many times."""
+    for split, copies in (("dev", 1), ("val", times)):
+        (folder / split).mkdir(parents=True)
+        for file in (data / split).glob("*.csv"):
+            with file.open(newline="") as source, (folder / split / file.name).open("w", newline="") as copy:
+                header, *rows = csv.reader(source)
+                csv.writer(copy).writerows([header, *([n, *row[1:]] for n, row in enumerate(rows * copies))])
+    return folder
 
 
 def write_peer_tasks(folder: Path, data: Path, subjects: Sequence[str], **changes: object) -> None:
@@ -64,7 +78,7 @@ def write_peer_tasks(folder: Path, data: Path, subjects: Sequence[str], **change
         (folder / f"{subject}.yaml").write_text(yaml.safe_dump(task), encoding="utf-8")
 
 
-def measure(command: Sequence[object], cwd: Path) -> Measured:
+def measure(command: Sequence[object], cwd: Path, codes: Sequence[int] = (0,)) -> Measured:
     with tempfile.TemporaryFile() as log:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(list(map(str, command)), cwd=cwd, stdout=log, stderr=log)
@@ -72,9 +86,9 @@ def measure(command: Sequence[object], cwd: Path) -> Measured:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-                process.wait(0.2)
+                process.wait(0.1)
         seconds = time.perf_counter() - started
-        if process.returncode:
+        if process.returncode not in codes:
             log.seek(0)
             sys.exit(f"{command} failed:\n{log.read().decode(errors='replace')[-3000:]}")
     return Measured(seconds, peak / 2**20)

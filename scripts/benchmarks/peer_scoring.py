@@ -1,4 +1,4 @@
-"""Runs in lm-eval's environment: scores the tasks, and times the scoring apart from the rest."""
+"""Runs in lm-eval's environment: answers the prompts in prompts.jsonl, and times that apart from the rest."""
 
 import json
 import sys
@@ -12,29 +12,22 @@ from lm_eval.tasks import TaskManager
 
 
 def main(job: dict[str, Any]) -> None:
-    model = HFLM(job["model"], dtype=job["dtype"], device=job["device"], batch_size=job["batch_size"])
-    loglikelihood, seconds = model.loglikelihood, []
+    model = HFLM(job["model"], dtype=job["dtype"], device=job["device"])
+    method = "generate_until" if job["generate"] else "loglikelihood"
+    answer, seconds, answers = getattr(model, method), {}, {}
 
     def timed(*arguments: Any, **options: Any) -> Any:
         started = time.perf_counter()
-        scores = loglikelihood(*arguments, **options)
-        seconds.append(time.perf_counter() - started)
-        return scores
+        found = answer(*arguments, **options)
+        seconds[model.batch_size_per_gpu] = time.perf_counter() - started
+        return found
 
-    model.loglikelihood = timed
-    results = simple_evaluate(
-        model,
-        tasks=job["subjects"],
-        num_fewshot=job["shots"],
-        limit=job["limit"],
-        task_manager=TaskManager(include_path="tasks", include_defaults=False),
-    )
-    logprobs = {
-        f"{subject}/{sample['doc']['id']}": [float(score) for score, _ in sample["filtered_resps"]]
-        for subject, samples in results["samples"].items()
-        for sample in samples
-    }
-    Path("peer.json").write_text(json.dumps({"seconds": sum(seconds), "logprobs": logprobs}))
+    setattr(model, method, timed)
+    tasks = TaskManager(include_path="tasks", include_defaults=False)  # its own take it seconds to list
+    for model.batch_size_per_gpu in job["batch_sizes"]:
+        results = simple_evaluate(model, tasks=["prompts"], limit=job["limit"], task_manager=tasks)
+        answers = {sample["doc"]["id"]: sample["filtered_resps"] for sample in results["samples"]["prompts"]}
+    Path("peer.json").write_text(json.dumps({"seconds": seconds, "answers": answers}))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """A model's files: where they are, and a hash of what they hold."""
 
 import hashlib
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cache
@@ -45,7 +45,11 @@ class Checkpoint:
 
 
 @cache
-def content_hash(checkpoint: Checkpoint) -> str:
+def content_hash(checkpoint: Checkpoint) -> Future[str]:
+    return ThreadPoolExecutor(1).submit(_hash_files, checkpoint)
+
+
+def _hash_files(checkpoint: Checkpoint) -> str:
     def sha256(name: str) -> str:
         with (checkpoint.folder / name).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -11,6 +11,7 @@ from runner.models.local.architectures import obstacle
 from runner.models.local.generation import Prompt, Written, generate_on_trie, generate_plainly
 from runner.models.local.head import Head
 from runner.models.local.kernels import bound_caches
+from runner.models.local.memory import keep_freed_memory
 from runner.models.local.packing import pack
 from runner.models.local.plain import Plain
 from runner.models.local.rows import Query, Row, merge
@@ -36,6 +37,7 @@ class Engine:
         self.path = Plain(model, self.head) if self.obstacle else Trie(model, self.head)
         if not self.obstacle and not hasattr(model, "_hf_hook"):
             pack(model, self.budget)
+        keep_freed_memory()
 
     def score(self, queries: Sequence[Query]) -> Iterator[dict[int, float]]:
         """After each forward pass, the log-probabilities that it completed, by the query's index."""

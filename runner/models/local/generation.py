@@ -101,7 +101,7 @@ class _Branches:
 
     def keep(self, layer: nn.Module, row: Row) -> None:
         """Called while the walk's path is this row."""
-        path = [states[:, self._shared : len(row.tokens)] for states in self._walk.path[layer]]
+        path = [states[:, self._shared : len(row.tokens)] for states in self._walk.path(layer)]
         if layer not in self._stored:
             self._stored[layer] = [
                 _working(states[:, :0]).new_zeros(
@@ -123,7 +123,7 @@ class _Branches:
             stored[:] = [functional.pad(states, (0, 0, 0, GROWTH)) for states in stored]
         stored[0][:, :, self.width], stored[1][:, :, self.width] = key, value
         own_keys, own_values = (states[:, :, :end] for states in stored)
-        keys, values = (_working(states[:, : self._shared]) for states in self._walk.path[layer])
+        keys, values = (_working(states[:, : self._shared]) for states in self._walk.path(layer))
 
         # (key heads, rows, query heads for each, width)
         queries = (_working(query) * scale).unflatten(0, (len(key), -1)).transpose(1, 2).contiguous()

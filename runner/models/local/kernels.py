@@ -1,7 +1,7 @@
-"""Matrix products and attention, by the fastest exact route for the device.
+"""Matrix products, by the fastest exact route for the device.
 
-On a CPU, torch sends float32 products to MKL and has a slow attention kernel. oneDNN, which ships inside
-torch, does both at least as exactly and, on AMD processors, about twice as fast.
+On a CPU, torch sends float32 products to MKL. oneDNN, which ships inside torch, does them at least as exactly
+and, on AMD processors, about twice as fast.
 """
 
 import os
@@ -14,6 +14,7 @@ HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu
     "AVX2",
     "AVX512",
 )
+HAS_BFLOAT16 = HAS_ONEDNN and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def bound_caches() -> None:
@@ -26,32 +27,19 @@ def uses_onednn(tensor: Tensor) -> bool:
     return HAS_ONEDNN and tensor.device.type == "cpu"
 
 
+def has_fast_products(tensor: Tensor) -> bool:
+    """Whether `product` takes this."""
+    return uses_onednn(tensor) and (
+        tensor.dtype == torch.float32 or (tensor.dtype == torch.bfloat16 and HAS_BFLOAT16)
+    )
+
+
+def product(inputs: Tensor, weight: Tensor, bias: Tensor | None, activation: str = "none") -> Tensor:
+    outputs: Tensor = torch.ops.mkldnn._linear_pointwise.default(inputs, weight, bias, activation, [], "")
+    return outputs
+
+
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     if uses_onednn(inputs) and inputs.dtype == torch.float32:
-        product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
-        return product
+        return product(inputs, weight, bias)
     return functional.linear(inputs, weight, bias)
-
-
-def attend(query: Tensor, keys: Tensor, values: Tensor, hidden: Tensor, scale: float) -> Tensor:
-    """Grouped-query attention over (heads, tokens, width) tensors.
-
-    `hidden` is added to the scores of the last keys: -inf where a query may not look. Earlier keys are
-    open to all.
-    """
-    heads, length, width = query.shape
-    # The queries of the heads that share a key head go through it together.
-    folded = query.reshape(len(keys), -1, width)
-    if not uses_onednn(query):
-        mask = functional.pad(hidden.to(query), (keys.shape[1] - hidden.shape[1], 0))
-        output = functional.scaled_dot_product_attention(
-            folded[None], keys[None], values[None], mask.repeat(heads // len(keys), 1), scale=scale
-        )
-        return output.reshape(heads, length, -1)
-
-    outputs = []
-    for queries, key, value in zip(folded.float() * scale, keys, values, strict=True):
-        scores = linear(queries, key.float())
-        scores.view(-1, length, len(key))[..., -hidden.shape[1] :] += hidden
-        outputs.append(linear(torch.softmax(scores, -1, out=scores), value.float().T))
-    return torch.stack(outputs).view(heads, length, -1).to(query.dtype)

@@ -15,6 +15,7 @@ from runner.models.base import Check, Model, ScoreRequest, Scores
 from runner.models.chat import ChatRequest, Reply
 from runner.models.local.batching import Batcher
 from runner.models.local.checkpoint import Checkpoint, content_hash
+from runner.models.local.importing import import_transformers
 from runner.models.local.ranks import processes
 from runner.protocol import digest
 from runner.records import Usage
@@ -41,9 +42,10 @@ class LocalModel(Model):
     concurrency: PositiveInt = 4096  # the more requests at hand, the more prefixes they share
 
     def identity(self) -> dict[str, Any]:
+        hashing = content_hash(self._checkpoint)  # goes on while torch is imported
         template = self._encoder.template
         return {
-            "weights": content_hash(self._weights.checkpoint),
+            "weights": hashing.result(),
             "dtype": self._weights.dtype,
             "chat_template": digest(template.text) if template else None,
             "context_length": self._encoder.context_length,
@@ -77,7 +79,7 @@ class LocalModel(Model):
             finally:
                 del self._engine, self._scoring, self._writing
         # Weights are mapped from their files, so writing to those can change a loaded model.
-        if self._weights.checkpoint.changed():
+        if self._checkpoint.changed():
             raise RunError(f"The files of {self.name} changed during the run. Run it on a copy.")
 
     def environment(self) -> dict[str, Any]:
@@ -95,7 +97,7 @@ class LocalModel(Model):
             "engine_reason": engine.obstacle,
             "token_budget": engine.budget,
             "processes": processes(),
-            "model_revision": self._weights.checkpoint.commit,
+            "model_revision": self._checkpoint.commit,
         }
 
     async def score(self, request: ScoreRequest) -> Scores:
@@ -114,7 +116,7 @@ class LocalModel(Model):
 
     async def diagnose(self) -> list[Check]:
         def files() -> str:
-            checkpoint = Checkpoint.find(self.name, self.revision)
+            checkpoint = self._checkpoint
             return f"commit {checkpoint.commit}" if checkpoint.commit else "not needed: the model is a folder"
 
         def device() -> str:
@@ -140,8 +142,13 @@ class LocalModel(Model):
         return checks
 
     @cached_property
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self.name, self.revision)
+
+    @cached_property
     def _weights(self) -> "Weights":
-        checkpoint = Checkpoint.find(self.name, self.revision)
+        checkpoint = self._checkpoint
+        import_transformers()
 
         from runner.models.local.loading import Weights, pick_device, pick_dtype
 

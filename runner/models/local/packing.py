@@ -1,14 +1,12 @@
 """Lays a model's weights out once for oneDNN, and fuses the steps that it can do together."""
 
-import ctypes
-import platform
-
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.activations import SiLUActivation
 
-from runner.models.local.kernels import uses_onednn
+from runner.models.local.kernels import has_fast_products, product
+from runner.models.local.memory import return_freed_memory
 
 _onednn = torch.ops.mkldnn  # its operators are looked up on use: a build for a Mac has none
 GATED_PARTS = {"gate_proj", "up_proj", "down_proj", "act_fn"}
@@ -21,8 +19,7 @@ class PackedLinear(nn.Module):
         self.bias = layer.bias
 
     def forward(self, inputs: Tensor, activation: str = "none") -> Tensor:
-        outputs: Tensor = _onednn._linear_pointwise(inputs, self.weight, self.bias, activation, [], "")
-        return outputs
+        return product(inputs, self.weight, self.bias, activation)
 
 
 class GatedMLP(nn.Module):
@@ -40,21 +37,21 @@ class GatedMLP(nn.Module):
 
 def pack(model: PreTrainedModel, rows: int) -> None:
     """For passes of about `rows` tokens. Layers that oneDNN can't run here are left as they are."""
-    if _supported(next(model.parameters())):
+    if has_fast_products(next(model.parameters())):
         _pack(model.base_model, rows)
         for parameter in model.parameters():
             parameter.data = parameter.data.clone()  # lets go of the mapped file, which holds them all
-        _return_freed_memory()
+        return_freed_memory()
 
 
 def _pack(module: nn.Module, rows: int) -> None:
     for name in [name for name, _ in module.named_children()]:
         child = module.get_submodule(name)
-        if type(child) is nn.Linear and _supported(child.weight):
+        if type(child) is nn.Linear and has_fast_products(child.weight):
             setattr(module, name, PackedLinear(child, rows))
             continue
         _pack(child, rows)
-        _return_freed_memory()
+        return_freed_memory()  # that of the unpacked weights, or the model would take twice its size
         parts = dict(child.named_children())
         if parts.keys() == GATED_PARTS and isinstance(parts["act_fn"], nn.SiLU | SiLUActivation):
             gate, up, down = parts["gate_proj"], parts["up_proj"], parts["down_proj"]
@@ -64,17 +61,3 @@ def _pack(module: nn.Module, rows: int) -> None:
                 and isinstance(down, PackedLinear)
             ):
                 setattr(module, name, GatedMLP(gate, up, down))
-
-
-def _return_freed_memory() -> None:
-    """glibc would keep the unpacked weights' memory, and the model would take twice its size."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def _supported(weight: Tensor) -> bool:
-    if not uses_onednn(weight):
-        return False
-    return weight.dtype == torch.float32 or (
-        weight.dtype == torch.bfloat16 and bool(_onednn._is_mkldnn_bf16_supported())
-    )

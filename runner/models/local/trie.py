@@ -7,6 +7,7 @@ holds just the path from the root to the current one.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
+from functools import partial
 from itertools import pairwise
 from typing import Any, Protocol
 
@@ -15,12 +16,12 @@ import torch
 from torch import Tensor, nn
 from transformers import AttentionInterface, PreTrainedModel
 
-from runner.models.local import kernels
+from runner.models.local.attention import ADDED, MOST_QUERIES, attend, attend_widened, may_widen, widen
 from runner.models.local.head import Head
 from runner.models.local.rows import Pass, Row, Segment, Tokens, as_tokens, shared_length
 
 # Queries attend in blocks, which skips most of the masked half and keeps the scores in the cache.
-CPU_BLOCK, GPU_BLOCK = 192, 1024
+CPU_BLOCK, GPU_BLOCK = 256, MOST_QUERIES
 
 
 class Attention(Protocol):
@@ -31,6 +32,7 @@ class Attention(Protocol):
 AtLeaf = Callable[[nn.Module, Row], None]
 
 _ATTENTION: ContextVar[Attention] = ContextVar("attention")
+_WANTED: ContextVar[list[int]] = ContextVar("wanted")
 
 
 def _attend(
@@ -41,6 +43,18 @@ def _attend(
     return output.transpose(0, 1).contiguous()[None], None
 
 
+class _OnlyWhereRead(nn.Module):
+    def __init__(self, inner: nn.Module) -> None:
+        super().__init__()
+        self.inner = inner
+
+    def forward(self, states: Tensor) -> Tensor:
+        outputs = torch.zeros_like(states)
+        if wanted := _WANTED.get():
+            outputs[:, wanted] = self.inner(states[:, wanted]).to(outputs)
+        return outputs
+
+
 class Trie:
     name = "trie"
 
@@ -49,12 +63,18 @@ class Trie:
         model.set_attn_implementation(self.name)
         self.device = model.device
         self._head = head
+        # Past the last layer's keys and values, only the tokens whose logits are read matter.
+        last = getattr(model.base_model, "layers", [None])[-1]
+        self.last_attention = getattr(last, "self_attn", None)
+        if last is not None and type(getattr(last, "mlp", None)).__name__.endswith("MLP"):
+            last.mlp = _OnlyWhereRead(last.mlp)
 
     def passes(self, rows: Sequence[Row], budget: int, most_reads: int) -> Iterator[Pass]:
         return Walk(self, max(len(row.tokens) for row in rows)).passes(rows, budget, most_reads)
 
     def forward(self, tokens: Tokens, positions: Tokens, wanted: list[int], attention: Attention) -> Tensor:
         previous = _ATTENTION.set(attention)
+        _WANTED.set(wanted)
         try:
             return self._head.logits(
                 wanted,
@@ -69,12 +89,14 @@ class Walk:
     """One walk through a trie, with the keys and values of the path that it is on."""
 
     def __init__(self, trie: Trie, depth: int) -> None:
-        self.path: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+        self._path: dict[nn.Module, tuple[Tensor, Tensor]] = {}
         self._trie = trie
         self._depth = depth
         self._previous = as_tokens([])
         self._block = CPU_BLOCK if trie.device.type == "cpu" else GPU_BLOCK
-        self._future = torch.full((self._block,) * 2, -torch.inf, device=trie.device).triu_(1)
+
+    def path(self, layer: nn.Module) -> list[Tensor]:
+        return [states[..., :-ADDED] if may_widen(states) else states for states in self._path[layer]]
 
     def passes(
         self, rows: Sequence[Row], budget: int, most_reads: int, at_leaf: AtLeaf | None = None
@@ -101,18 +123,22 @@ class Walk:
         places = list(zip(segments, pairwise(offsets), strict=True))
 
         def attention(layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor:
-            if layer not in self.path:
-                self.path[layer] = (_like(key, self._depth), _like(value, self._depth))
-            keys, values = self.path[layer]
-            outputs = []
+            output = value.new_zeros(query.shape[1], len(query), value.shape[2]).transpose(0, 1)
+            kernel: Callable[[Tensor, Tensor, Tensor], Tensor] = partial(attend, scale=scale)
+            if may_widen(query):
+                kernel, (query, key, value) = attend_widened, widen(query, key, value, scale)
+            if layer not in self._path:
+                self._path[layer] = (_like(key, self._depth), _like(value, self._depth))
+            keys, values = self._path[layer]
             for segment, (first, last) in places:
-                new, start, end = slice(first, last), segment.start, segment.end
-                keys[:, start:end], values[:, start:end] = key[:, new], value[:, new]
-                hidden = self._future[: end - start, : end - start].to(query.device)
-                outputs.append(kernels.attend(query[:, new], keys[:, :end], values[:, :end], hidden, scale))
+                start, end = segment.start, segment.end
+                keys[:, start:end], values[:, start:end] = key[:, first:last], value[:, first:last]
+                if needed := len(segment.reads) if layer is self._trie.last_attention else end - start:
+                    asking = slice(last - needed, last)
+                    output[:, asking] = kernel(query[:, asking], keys[:, :end], values[:, :end])
                 if at_leaf and segment.completes_row:
                     at_leaf(layer, segment.row)
-            return torch.cat(outputs, dim=1)
+            return output
 
         wanted = [first + read - segment.start for segment, (first, _) in places for read in segment.reads]
         tokens = np.concatenate([segment.row.tokens[segment.start : segment.end] for segment in segments])

@@ -1,5 +1,7 @@
 import copy
 import random
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -7,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.errors import RunError
-from runner.models.local import kernels
+from runner.models.local import attention, kernels
 from runner.models.local.engine import Engine
 from runner.models.local.rows import Query, as_tokens
+from tests.support import ROOT
 from tests.support.families import PLAIN, TRIE, exam
 from tests.support.tiny import plain_logprob, tiny_model
 
@@ -141,3 +144,41 @@ def test_weights_that_accelerate_offloads_score_the_same(tmp_path):
     places |= {"model.norm": "cpu", "model.rotary_emb": "cpu", "lm_head": "disk"}
     spread = type(model).from_pretrained("saved", device_map=places, offload_folder=tmp_path / "offload")
     assert scores(Engine(spread), queries) == pytest.approx(expected(model, queries), abs=2e-4)
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1, 0), (3, 0), (30, 0), (1, 40)])
+def test_bfloat16_attention_is_as_near_to_float32_as_its_rounding_allows(size, offset):
+    """Also where scores lie far apart, or far from zero."""
+    torch.manual_seed(0)
+    query, keys, values = (torch.randn(heads, tokens, 64) for heads, tokens in ((6, 40), (2, 300), (2, 300)))
+    query, keys, values = (states.bfloat16() for states in (query * size, keys + offset, values))
+    seen = torch.ones(40, 300, dtype=torch.bool).tril(260)
+    truth = torch.nn.functional.scaled_dot_product_attention(
+        query.double(), keys.double(), values.double(), seen, enable_gqa=True
+    )
+    found = [attention.attend(query, keys, values, 1 / 8)]
+    if attention.may_widen(query):
+        widened, own_keys, own_values = attention.widen(query, keys[:, -40:], values[:, -40:], 1 / 8)
+        _, *earlier = attention.widen(keys[:, :-40], keys[:, :-40], values[:, :-40], 1 / 8)
+        path = [torch.cat(parts, 1) for parts in zip(earlier, (own_keys, own_values), strict=True)]
+        found.append(attention.attend_widened(widened, *path))
+    for output in found:
+        assert (output - truth).norm() / truth.norm() < 2**-8
+
+
+def test_the_engine_and_its_benchmark_need_only_torch_and_transformers():
+    ours = ["hydra", "omegaconf", "mlflow", "pydantic", "rich", "scipy", "accelerate", "psutil", "pyarrow"]
+    program = f"import runpy, sys; sys.modules.update(dict.fromkeys({ours})); del sys.argv[0]; "
+    program += "runpy.run_path(sys.argv[0], run_name='__main__')"
+    small = [
+        "--shape=smollm2-135m",
+        "--layers=2",
+        "--dtype=float32",
+        "--subjects=1",
+        "--questions=4",
+        "--shots=1",
+    ]
+    said = subprocess.check_output(
+        [sys.executable, "-c", program, ROOT / "scripts/benchmarks/engine.py", *small]
+    )
+    assert b"of the limit" in said
