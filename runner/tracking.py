@@ -28,6 +28,7 @@ TABLE = "samples_table.json"
 TABLE_COLUMNS = ["id", "repeat", "score", "prediction", "target", "status", "reason", "reply", "prompt"]
 LONGEST_VALUE = 6000
 LONGEST_PARAM = 500
+MOST_QUEUED_SPANS = 500  # MLflow drops what its queues can't hold
 
 
 class Mirror:
@@ -109,7 +110,7 @@ class Mirror:
     def _trace(self, run: Run, samples: list[Sample], result: Result) -> None:
         """A trace for each trajectory. Its spans have their true lengths, laid end to end."""
         mlflow.set_tracking_uri(self._store.uri)  # traces ignore the client's
-        client = self.client
+        client, queued = self.client, 0
         for sample in (sample for sample in samples if sample.trajectory):
             clock = run.info.start_time * 10**6
             where = {"experiment_id": run.info.experiment_id, "run_id": run.info.run_id}
@@ -130,6 +131,10 @@ class Mirror:
             client.end_trace(
                 root.trace_id, {"score": sample.score, "reason": sample.reason}, end_time_ns=clock
             )
+            queued += 1 + sum(1 + len(step.commands) for step in sample.trajectory)
+            if queued > MOST_QUEUED_SPANS:
+                mlflow.flush_trace_async_logging()
+                queued = 0
         if any(sample.trajectory for sample in samples):
             mlflow.flush_trace_async_logging()
             client.set_tag(run.info.run_id, "traced", "true")
