@@ -19,7 +19,7 @@ from runner.models.local.trie import Trie
 
 Answer = TypeVar("Answer")
 
-CPU_BUDGET, GPU_BUDGET, SMALLEST_BUDGET = 1024, 4096, 8
+CPU_BUDGET, GPU_BUDGET, SMALLEST_BUDGET = 2048, 8192, 8
 LOGITS_PER_TOKEN = 1 << 15  # what a pass may hold for each token of its budget, whatever the vocabulary
 OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed")
 

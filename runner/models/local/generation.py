@@ -14,7 +14,7 @@ from runner.models.local.architectures import MASKING_FAMILIES, padding_is_harml
 from runner.models.local.rows import Row, Tokens, as_tokens, shared_length
 from runner.models.local.trie import Trie, Walk
 
-CACHED_PER_TOKEN = 16  # tokens that a batch may keep in its cache, for each token of the budget
+CACHED_PER_TOKEN = 8  # tokens that a batch may keep in its cache, for each token of the budget
 GROWTH = 32
 
 

@@ -3,6 +3,7 @@
 Logits rounded to 16 bits tie so often that the order of the options would decide many answers.
 """
 
+from contextvars import ContextVar
 from typing import Any
 
 import torch
@@ -15,13 +16,15 @@ from runner.models.local import kernels
 CPU_CHUNK, GPU_CHUNK = 1 << 20, 1 << 25
 
 
+WANTED: ContextVar[list[int] | None] = ContextVar("wanted", default=None)  # until they are projected
+
+
 class Head:
     """Takes over the output layer inside the model, so any scaling or capping after it still applies."""
 
     def __init__(self, model: PreTrainedModel) -> None:
         self._model = model
         self._layer = model.get_output_embeddings()
-        self._wanted: Tensor | None = None
         self.in_float32 = type(self._layer) is nn.Linear
         if self.in_float32:
             # accelerate wraps `forward` to bring offloaded weights in; stay inside its wrapper.
@@ -30,17 +33,18 @@ class Head:
 
     def logits(self, wanted: list[int], **inputs: Any) -> Tensor:
         """Run the model. `wanted` indexes the tokens of the flattened batch."""
-        self._wanted = torch.tensor(wanted, dtype=torch.long)
+        WANTED.set(wanted)
         try:
             logits: Tensor = self._model(**inputs, use_cache=False).logits.flatten(0, 1)
             # Still set if the model projected by a route of its own.
-            return logits if self._wanted is None else logits[self._wanted].float()
+            return logits if WANTED.get() is None else logits[wanted].float()
         finally:
-            self._wanted = None
+            WANTED.set(None)
 
     def _project(self, states: Tensor) -> Tensor:
-        if self._wanted is not None:
-            states, self._wanted = states.flatten(0, 1)[self._wanted][None], None
+        if (wanted := WANTED.get()) is not None:
+            states = states.flatten(0, 1)[wanted][None]
+            WANTED.set(None)
         weight, bias = self._layer.weight, self._layer.bias
         states = states.float()
         if not states.numel():

@@ -54,6 +54,18 @@ class Segment:
 Pass = tuple[list[Segment], Tensor]  # what was fed, and the logits at its reads, in order
 
 
+def halves(segments: Sequence[Segment]) -> tuple[list[Segment], list[Segment]]:
+    """With as many tokens in the one as in the other."""
+    first, second = [], []
+    room = sum(segment.end - segment.start for segment in segments) // 2
+    for segment in segments:
+        middle = min(segment.end, segment.start + room)
+        first += [Segment(segment.row, segment.start, middle)] * (middle > segment.start)
+        second += [Segment(segment.row, middle, segment.end)] * (middle < segment.end)
+        room -= middle - segment.start
+    return first, second
+
+
 def merge(feeds: Sequence[tuple[Tokens, Tokens]]) -> list[Row]:
     """One row for each distinct (context + tail), sorted so that neighbours share the longest prefixes.
 

@@ -6,6 +6,7 @@ holds just the path from the root to the current one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
@@ -17,11 +18,13 @@ from torch import Tensor, nn
 from transformers import AttentionInterface, PreTrainedModel
 
 from runner.models.local.attention import ADDED, MOST_QUERIES, attend, attend_widened, may_widen, widen
-from runner.models.local.head import Head
-from runner.models.local.rows import Pass, Row, Segment, Tokens, as_tokens, shared_length
+from runner.models.local.head import WANTED, Head
+from runner.models.local.lanes import Turn, side_by_side
+from runner.models.local.rows import Pass, Row, Segment, Tokens, as_tokens, halves, shared_length
 
 # Queries attend in blocks, which skips most of the masked half and keeps the scores in the cache.
 CPU_BLOCK, GPU_BLOCK = 256, MOST_QUERIES
+FEWEST_TO_HALVE = 128
 
 
 class Attention(Protocol):
@@ -32,7 +35,6 @@ class Attention(Protocol):
 AtLeaf = Callable[[nn.Module, Row], None]
 
 _ATTENTION: ContextVar[Attention] = ContextVar("attention")
-_WANTED: ContextVar[list[int]] = ContextVar("wanted")
 
 
 def _attend(
@@ -50,7 +52,7 @@ class _OnlyWhereRead(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         outputs = torch.zeros_like(states)
-        if wanted := _WANTED.get():
+        if wanted := WANTED.get():
             outputs[:, wanted] = self.inner(states[:, wanted]).to(outputs)
         return outputs
 
@@ -63,6 +65,7 @@ class Trie:
         model.set_attn_implementation(self.name)
         self.device = model.device
         self._head = head
+        self.has_lanes = self.device.type == "cpu" and not hasattr(model, "_hf_hook")
         # Past the last layer's keys and values, only the tokens whose logits are read matter.
         last = getattr(model.base_model, "layers", [None])[-1]
         self.last_attention = getattr(last, "self_attn", None)
@@ -74,7 +77,6 @@ class Trie:
 
     def forward(self, tokens: Tokens, positions: Tokens, wanted: list[int], attention: Attention) -> Tensor:
         previous = _ATTENTION.set(attention)
-        _WANTED.set(wanted)
         try:
             return self._head.logits(
                 wanted,
@@ -119,6 +121,11 @@ class Walk:
             yield segments, self._forward(segments, at_leaf)
 
     def _forward(self, segments: Sequence[Segment], at_leaf: AtLeaf | None) -> Tensor:
+        if not self._trie.has_lanes or sum(each.end - each.start for each in segments) < FEWEST_TO_HALVE:
+            return self._feed(segments, at_leaf, nullcontext)
+        return torch.cat(side_by_side(*(partial(self._feed, half, at_leaf) for half in halves(segments))))
+
+    def _feed(self, segments: Sequence[Segment], at_leaf: AtLeaf | None, turn: Turn) -> Tensor:
         offsets = np.cumsum([0, *(segment.end - segment.start for segment in segments)]).tolist()
         places = list(zip(segments, pairwise(offsets), strict=True))
 
@@ -127,17 +134,18 @@ class Walk:
             kernel: Callable[[Tensor, Tensor, Tensor], Tensor] = partial(attend, scale=scale)
             if may_widen(query):
                 kernel, (query, key, value) = attend_widened, widen(query, key, value, scale)
-            if layer not in self._path:
-                self._path[layer] = (_like(key, self._depth), _like(value, self._depth))
-            keys, values = self._path[layer]
-            for segment, (first, last) in places:
-                start, end = segment.start, segment.end
-                keys[:, start:end], values[:, start:end] = key[:, first:last], value[:, first:last]
-                if needed := len(segment.reads) if layer is self._trie.last_attention else end - start:
-                    asking = slice(last - needed, last)
-                    output[:, asking] = kernel(query[:, asking], keys[:, :end], values[:, :end])
-                if at_leaf and segment.completes_row:
-                    at_leaf(layer, segment.row)
+            with turn():
+                if layer not in self._path:
+                    self._path[layer] = (_like(key, self._depth), _like(value, self._depth))
+                keys, values = self._path[layer]
+                for segment, (first, last) in places:
+                    start, end = segment.start, segment.end
+                    keys[:, start:end], values[:, start:end] = key[:, first:last], value[:, first:last]
+                    if needed := len(segment.reads) if layer is self._trie.last_attention else end - start:
+                        asking = slice(last - needed, last)
+                        output[:, asking] = kernel(query[:, asking], keys[:, :end], values[:, :end])
+                    if at_leaf and segment.completes_row:
+                        at_leaf(layer, segment.row)
             return output
 
         wanted = [first + read - segment.start for segment, (first, _) in places for read in segment.reads]

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.errors import RunError
-from runner.models.local import attention, kernels
+from runner.models.local import attention, kernels, trie
 from runner.models.local.engine import Engine
 from runner.models.local.rows import Query, as_tokens
 from tests.support import ROOT
@@ -22,6 +22,15 @@ def scores(engine, queries):
     return [answers[index] for index in range(len(queries))]
 
 
+@pytest.fixture
+def two_lanes(monkeypatch):
+    monkeypatch.setattr(trie, "FEWEST_TO_HALVE", 2)
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(threads)
+
+
 def expected(model, queries):
     return [plain_logprob(copy.deepcopy(model), query.context, query.continuation) for query in queries]
 
@@ -30,7 +39,7 @@ def expected(model, queries):
     ("path", "family", "changes"),
     [*(("trie", *case) for case in TRIE), *(("plain", *case) for case in PLAIN)],
 )
-def test_both_paths_match_a_plain_forward_pass(path, family, changes):
+def test_both_paths_match_a_plain_forward_pass(path, family, changes, two_lanes):
     model, queries = tiny_model(family, **changes), exam()
     truth = expected(model, queries)
     engine = Engine(model)
@@ -121,7 +130,7 @@ def test_running_out_of_memory_halves_the_budget_and_goes_on(family, budget, lim
     assert engine.budget == budget // 4
 
 
-def test_running_out_of_memory_for_good_says_what_to_try():
+def test_running_out_of_memory_for_good_says_what_to_try(two_lanes):
     engine = Engine(tiny_model("llama"))
     engine.budget = 16
     watch_passes(engine, limit=0)
