@@ -15,6 +15,7 @@ from runner.models.budget import require_prices
 from runner.protocol import digest
 from runner.records import ModelRecord, Result
 
+MOST_SAMPLES = 2_000_000  # they are held in memory
 UNFROZEN_TEST = (
     "This is the test split, without a frozen protocol. `freeze` one before you look at test scores."
 )
@@ -35,6 +36,9 @@ class Experiment:
         model: Model = build(config["model"], "model")
         benchmark: Benchmark = build(config["benchmark"], "benchmark")
         benchmark.prepare(shared_abilities)
+        repeats = settings.repeats or benchmark.default_repeats
+        if (samples := len(benchmark.items()) * repeats) > MOST_SAMPLES:
+            raise UsageError(f"This run has {samples:,} samples, and the limit is {MOST_SAMPLES:,}.")
         if lacking := benchmark.needs() - abilities(type(model)):
             cure = (
                 "scoring=generate reads its replies instead" if "score" in lacking else "try scoring=letter"
@@ -55,7 +59,7 @@ class Experiment:
             protocol=protocol,
             fingerprint=digest(protocol),
             frozen=frozen,
-            repeats=settings.repeats or benchmark.default_repeats,
+            repeats=repeats,
             environment=environment() | benchmark.environment(),
             design=benchmark.design(),
         )

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.support import own_model, write
+from tests.support import exam, own_model, write
 
 
 def test_a_sweep_goes_on_past_failures_and_reports_each(run):
@@ -30,6 +30,10 @@ def test_a_key_that_only_some_models_have_is_swept_for_those(run, tiny):
 
 def test_a_sweep_beyond_the_limit_is_refused(run):
     assert run("seed=range(200)", "limit=range(1,200)", "-m").refused("39,800 jobs")
+
+
+def test_a_run_beyond_the_limit_is_refused(run):
+    assert run("model=oracle", *exam(3, 100), "repeats=10000").refused("3,000,000 samples")
 
 
 def test_a_users_own_benchmark_is_one_class_and_one_file(run, monkeypatch, tmp_path):

@@ -5,13 +5,8 @@ import ipaddress
 import re
 import socket
 from collections.abc import Sequence
-from contextlib import AsyncExitStack, suppress
-from functools import partial
+from contextlib import suppress
 from urllib.parse import urlsplit
-
-from runner.sandbox.base import SandboxError
-from runner.sandbox.relay import GREETING, Relay
-from runner.sandbox.shell import receive, send
 
 ANY_HOST = "*"
 PORT = 3128
@@ -57,38 +52,6 @@ class Proxy:
 
     def count(self) -> int:
         return self._refusals + self._unroutable
-
-    async def serve_relay(self, control: int, output: int, resources: AsyncExitStack) -> None:
-        """Serve the connections that come over the pipes of a running `relay.py`."""
-        said = b""
-        while not said.endswith(GREETING):  # the engine may have warnings first
-            if not (more := await receive(output)):
-                raise SandboxError(
-                    f"The network's relay did not start: {said.decode(errors='replace')[-300:]}"
-                )
-            said += more
-        reader = asyncio.StreamReader()
-        transport, _ = await asyncio.get_running_loop().connect_read_pipe(
-            lambda: asyncio.StreamReaderProtocol(reader),
-            open(output, "rb", closefd=False),  # noqa: SIM115
-        )
-        relay, carrying = Relay(reader, partial(send, control)), set()
-
-        async def connect(number: int) -> None:
-            near, far = [await asyncio.open_connection(sock=end) for end in socket.socketpair()]
-            self.accept(*far)
-            carrying.add(task := asyncio.ensure_future(relay.add(number, *near)))
-            task.add_done_callback(carrying.discard)
-
-        async def end() -> None:
-            self.close()
-            transport.close()
-            for task in (tasks := list(carrying)):
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-
-        carrying.add(asyncio.create_task(relay.deliver(connect)))
-        resources.push_async_callback(end)
 
     def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(self._connections) >= MOST_CONNECTIONS:

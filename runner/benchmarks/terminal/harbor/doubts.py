@@ -12,7 +12,7 @@ from runner.benchmarks.terminal.harbor.task import HarborTask
 from runner.benchmarks.terminal.harbor.verifying import Outcome, verify
 from runner.benchmarks.terminal.vetoes import may_hook, only_hooks
 from runner.sandbox.base import BackEnd, SandboxError
-from runner.sandbox.container import Container
+from runner.sandbox.containers.container import Container
 from runner.sandbox.shell import Gone
 from runner.sandbox.snapshot import TooLarge
 

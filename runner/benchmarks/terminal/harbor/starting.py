@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 from runner.benchmarks.terminal.harbor.task import SOLUTION, HarborTask
 from runner.benchmarks.terminal.harbor.verifying import JSON, MAKE_LOGS, TEXT
 from runner.sandbox.base import BackEnd, SandboxError
-from runner.sandbox.container import Container
-from runner.sandbox.containers import Containers
+from runner.sandbox.containers.back_end import Containers
+from runner.sandbox.containers.container import Container
 from runner.sandbox.shell import Gone
 
 

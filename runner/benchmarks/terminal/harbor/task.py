@@ -1,6 +1,7 @@
 """A Harbor task's folder, read as it is."""
 
 import re
+import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -86,8 +87,8 @@ def load_harbor_task(folder: Path, network: bool) -> HarborTask:
         # Beside an image that is pulled, these go into the working directory.
         snapshot=read_files(context) if context.is_dir() and not (context / "Dockerfile").exists() else {},
         checks=_scripts(folder / "tests", TEST),
-        # Only who has the solution can type this, and so have it copied in.
-        solution=f"{SOLUTION}/{SOLVE}  # {content_hash(solution)}" if solution else None,
+        # Only the oracle can know this command, which has the solution copied in.
+        solution=f"{SOLUTION}/{SOLVE}  # {secrets.token_hex(8)}" if solution else None,
         image=replace(image, seconds=environment.build_timeout_sec),
         settings=settings,
         solution_files=solution,

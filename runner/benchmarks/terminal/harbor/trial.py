@@ -22,7 +22,7 @@ from runner.models.base import Model
 from runner.protocol import digest
 from runner.records import Command, Sample, Violation
 from runner.sandbox.base import BackEnd
-from runner.sandbox.container import Container
+from runner.sandbox.containers.container import Container
 
 MOST_LISTED = 200
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from runner.benchmarks.terminal.harbor.task import HarborTask
 from runner.sandbox.base import CHECKS
-from runner.sandbox.container import Container
+from runner.sandbox.containers.container import Container
 from runner.sandbox.shell import Gone
 from runner.sandbox.snapshot import TooLarge
 

@@ -11,9 +11,9 @@ from runner.errors import UsageError
 from runner.models.base import Check
 from runner.sandbox import jail
 from runner.sandbox.base import CHECKS, IMAGE_NAME, WORKSPACE, Allowance, BackEnd, Image, SandboxError
-from runner.sandbox.container import Container, Plan
-from runner.sandbox.engine import Built, Engine, engine
-from runner.sandbox.gauge import ceilings
+from runner.sandbox.containers.container import Container, Plan
+from runner.sandbox.containers.engine import Built, Engine, engine
+from runner.sandbox.containers.gauge import ceilings
 from runner.sandbox.proxy import VARIABLES as PROXY_VARIABLES
 from runner.sandbox.shell import Gone
 from runner.sandbox.snapshot import Snapshot

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
 from runner.sandbox.base import SandboxError
-from runner.sandbox.engine import Engine
+from runner.sandbox.containers.engine import Engine
 from runner.sandbox.shell import Output, receive
 
 PARTING_SECONDS = 5

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from runner.sandbox import jail
 from runner.sandbox.base import CHECKS, Allowance, SandboxError
-from runner.sandbox.warden import Warden
+from runner.sandbox.containers.warden import Warden
 
 OWN_PROCESSES = 4  # the warden, the outer shell and two helpers
 LAYER_SECONDS = 2.0  # between measurings of a writable container, at the least

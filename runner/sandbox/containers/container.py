@@ -12,14 +12,16 @@ from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from runner.sandbox import jail, proxy, relay
+from runner.sandbox import jail, proxy
 from runner.sandbox.base import CHECKS, WORKSPACE, Allowance, Ran, Sandbox, SandboxError
-from runner.sandbox.client import KILLED, Client
-from runner.sandbox.engine import Built, Engine
-from runner.sandbox.gauge import Gauge
+from runner.sandbox.containers import relay
+from runner.sandbox.containers.client import KILLED, Client
+from runner.sandbox.containers.engine import Built, Engine
+from runner.sandbox.containers.gauge import Gauge
+from runner.sandbox.containers.serving import serve_relay
+from runner.sandbox.containers.warden import Warden
 from runner.sandbox.shell import Gone, Output, Shell
 from runner.sandbox.snapshot import Snapshot, TooLarge, left_alone, read_archive, write_archive
-from runner.sandbox.warden import Warden
 
 TICK_SECONDS = 0.1
 ENTRY, ENTRY_SECONDS = "/dev/shm/.entry", 3
@@ -160,7 +162,7 @@ class Container(Sandbox):
 
         async def relay_in(image: Built) -> None:
             client = self._run(f"{self._name}-{secrets.token_hex(2)}", flags, image, program)
-            await self.proxy.serve_relay(client.control, client.output, self._resources)
+            await serve_relay(self.proxy, client, self._resources)
 
         try:
             await relay_in(self.plan.image)
