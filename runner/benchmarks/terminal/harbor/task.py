@@ -10,7 +10,7 @@ from runner.benchmarks.terminal.tasks import ENVIRONMENT, Spec, Task, image_from
 from runner.errors import UsageError
 from runner.protocol import digest
 from runner.sandbox.base import CHECKS, Image, Limits
-from runner.sandbox.snapshot import Snapshot, content_hash
+from runner.sandbox.snapshot import Snapshot
 from runner.userfiles import validated
 
 HARBOR_FILE = "task.toml"
