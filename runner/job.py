@@ -92,7 +92,10 @@ class Command:
             if sittings:
                 self._carry_out(sittings, resumable=all(experiment.pinned() for experiment in experiments))
         if baseline:
-            outcome.code = head_to_head.conclude(folders[0], folders[1], hypothesis, self.origin.track)
+            outcome.code = head_to_head.conclude(folders[0], folders[1], hypothesis, self._track)
+
+    def _track(self, folder: Path) -> None:
+        self.origin.track(self.outputs, folder)
 
     def _key(self, experiment: Experiment) -> str:
         """A swept concurrency changes no answer, but its timings are what the user is after."""
@@ -124,7 +127,7 @@ class Command:
             result.date, result.metrics = earlier.date, {"seconds": earlier.metrics.get("seconds", 0)}
             result.sweep = result.sweep or earlier.sweep
             terminal.notice(f"Resuming {folder.path}.", "")
-        return Sitting(experiment, folder, self.origin.track, self._purse(settings.budget), stored)
+        return Sitting(experiment, folder, self._track, self._purse(settings.budget), stored)
 
     def _carry_out(self, sittings: list[Sitting], resumable: bool) -> None:
         try:

@@ -42,8 +42,7 @@ class Origin:
         os.chdir(self.directory)
         sys.path.insert(0, str(self.directory))
 
-    def track(self, folder: Path) -> None:
+    def track(self, outputs: Path, folder: Path) -> None:
         """SQLite is not safe across machines, so without a server the command tracks such runs at its end."""
-        outputs = folder.parent
         if self.host == socket.gethostname() or not Store.of(outputs).uri.startswith("sqlite:"):
             tracker_for(outputs).sync(folder)

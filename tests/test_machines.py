@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import boto3
 import pytest
@@ -14,6 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from moto.server import ThreadedMotoServer
 
+from runner import launching
+from runner.errors import UsageError
 from runner.models.local.parts import cut, deal
 from runner.models.local.rows import as_tokens
 from tests.support import cli, exam, own_model, run_folders, start, wait_for, write
@@ -129,6 +132,18 @@ def test_slurm_is_asked_for_what_the_config_says_and_its_refusal_is_explained(ru
     ran = run("model=oracle", "shots=0,1", "hydra/launcher=slurm", "hydra.launcher.partition=gpu")
     assert (ran.code, "no such partition" in ran.err, "Traceback" in ran.err) == (3, True, False)
     assert {"--partition=gpu", "--gpus-per-node=1", "--array=0-1%2"} <= set(Path("asked").read_text().split())
+
+
+def test_a_job_on_another_machine_leaves_sqlite_to_the_command(monkeypatch):
+    synced = []
+    monkeypatch.setattr(launching, "tracker_for", lambda _: SimpleNamespace(sync=synced.append))
+    elsewhere = launching.Origin(host="another")
+    elsewhere.track(Path("outputs"), "first")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://127.0.0.1:9")
+    elsewhere.track(Path("outputs"), "second")
+    assert synced == ["second"]
+    with pytest.raises(UsageError, match="shared file system"):
+        elsewhere.enter(Path("outputs/sweeps/unseen"))
 
 
 def test_two_processes_give_one_run_the_same_as_from_one(run, tiny):

@@ -63,7 +63,7 @@ class Container(Sandbox):
         size = partial(plan.engine.said, "container", "inspect", "--size", "--format={{.SizeRw}}", self._name)
         self._gauge = Gauge(self.warden, plan.allowance, size if plan.writable else None)
         if ignored := await self._gauge.ignored():
-            raise SandboxError(f"{plan.engine.program} would ignore the limit on {' and '.join(ignored)}")
+            raise SandboxError(f"{plan.engine.program} would ignore the limit on {', '.join(ignored)}")
         for folder, snapshot in folders.items():
             await self.put(snapshot, folder)
         await self.allow(plan.allowance.network)
