@@ -45,6 +45,11 @@ class Mirror:
         self.client.search_experiments(max_results=1)
 
     def sync(self, folder: RunFolder) -> None:
+        # The tracker of a killed process may still be at work when another has taken the run up.
+        with FileLock(folder.path / ".mlflow.lock"):
+            self._sync(folder)
+
+    def _sync(self, folder: RunFolder) -> None:
         result = folder.result()
         run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
         run_id, now = run.info.run_id, int(time.time() * 1000)

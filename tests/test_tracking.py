@@ -4,14 +4,26 @@ import os
 import signal
 import socket
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from runner.tracking import Mirror
 from tests.support import cli, own_model, run_folders, start, sums, wait_for, write_csv
 from tests.support.mlflow import client, tracked_runs
+
+
+def test_trackers_that_meet_at_one_folder_make_one_run(run):
+    folder = run("model=oracle", "limit=1").folder
+    mirrors = [Mirror(Path("outputs")) for _ in range(4)]
+    for mirror in mirrors:
+        mirror.check()
+    with ThreadPoolExecutor(len(mirrors)) as pool:
+        list(pool.map(lambda mirror: mirror.sync(folder), mirrors))
+    assert [tracked.info.status for tracked in tracked_runs()] == ["FINISHED"]
 
 
 def test_a_sweep_is_a_parent_whose_children_mirror_their_folders(tiny, tmp_path, monkeypatch):
