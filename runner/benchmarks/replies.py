@@ -3,16 +3,11 @@
 import re
 import unicodedata
 
+from runner.models.thinking import without_thinking
+
 LONGEST_READ = 4000  # characters at each end of a reply; an answer is not given in the middle of more
 
-_THINK = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
 _MARKUP = re.compile(r"\\(?:text\w*|math\w+|rm|bf)\b|\\[()\[\],; ]|[*`${}\u200b]|(?<!\w)(?:_+|#+)|_+(?!\w)")
-
-
-def without_thinking(reply: str) -> str:
-    """A thought that never ends leaves nothing."""
-    said = re.split(rf"</{_THINK}>|\[/THINK\]", reply, flags=re.IGNORECASE)[-1]
-    return re.split(rf"<{_THINK}>|\[THINK\]", said, flags=re.IGNORECASE)[0].strip()
 
 
 def spoken(reply: str) -> str:

@@ -5,12 +5,14 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from runner.models.thinking import without_thinking
+
 MOST_TRIES = 200
 
 
 def find_object(text: str, schema: dict[str, Any]) -> dict[str, Any] | None:
     """The last one that fits, leaving out any thinking."""
-    said, decoder = text.rpartition("</think>")[2].partition("<think>")[0], json.JSONDecoder(strict=False)
+    said, decoder = without_thinking(text), json.JSONDecoder(strict=False)
     for start in reversed([match.start() for match in re.finditer(r'\{\s*"', said)][-MOST_TRIES:]):
         with suppress(ValueError, LookupError, TypeError, RecursionError):
             return dict(_fitted(decoder.raw_decode(said, start)[0], schema))

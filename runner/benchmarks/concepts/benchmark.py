@@ -18,11 +18,11 @@ from runner.benchmarks.concepts.items import CLOSED, OPEN, ConceptItem, design, 
 from runner.benchmarks.concepts.review import review
 from runner.benchmarks.concepts.wording import JUDGE, WORDINGS
 from runner.benchmarks.data import SHIPPED, mostly_chinese, own_data
-from runner.benchmarks.replies import without_thinking
 from runner.benchmarks.yes_no import read_yes_no
 from runner.errors import UsageError, suggest
 from runner.models.base import Model, TooLong, Unanswered, abilities
 from runner.models.chat import ChatRequest, Message
+from runner.models.thinking import without_thinking
 from runner.protocol import digest, seeded_rank
 from runner.records import Cell, Design, ModelRecord, Result, Sample
 

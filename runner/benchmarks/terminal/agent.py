@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from runner.benchmarks.replies import without_thinking
 from runner.benchmarks.terminal import prompts
 from runner.benchmarks.terminal.fences import fenced_commands
 from runner.benchmarks.terminal.guard import Guard
 from runner.benchmarks.terminal.tasks import Task
 from runner.models.base import TRIAL, Model, NoTools, TooLong
 from runner.models.chat import ChatRequest, Message, Reply
+from runner.models.thinking import without_thinking
 from runner.records import Command, Step
 from runner.sandbox.base import Allowance, Sandbox
 from runner.sandbox.proxy import ANY_HOST

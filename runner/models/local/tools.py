@@ -5,15 +5,17 @@ import re
 from typing import Any
 
 from runner.models.chat import ChatRequest, Message, ToolCall
+from runner.models.thinking import CLOSES, OPENS
 
 INSTRUCTIONS = (
     "You can call these tools:\n{tools}\n"
     'To call one, write <tool_call>{{"name": "…", "arguments": {{…}}}}</tool_call> and wait for its result.'
 )
 # Qwen's and SmolLM's tags, then Mistral's and Llama's.
-MARKED_CALL = re.compile(
-    r"<tool_call>(.*?)(?:</tool_call>|$)|(?:\[TOOL_CALLS\]|<\|python_tag\|>)(.*)", re.DOTALL
-)
+MARKED_CALL = r"<tool_call>(.*?)(?:</tool_call>|$)|(?:\[TOOL_CALLS\]|<\|python_tag\|>)(.*)"
+# Whichever opens first holds the other: a call in a thought is not made, and a tag in a call is its text.
+THOUGHT_OR_CALL = re.compile(rf"({OPENS}.*?(?:{CLOSES}|$))|{MARKED_CALL}", re.DOTALL)
+BARE_CALL = re.compile(rf'(\s*(?>{OPENS}.*?{CLOSES}\s*)?)(\{{\s*"name".*)', re.DOTALL)
 
 
 def native_turns(request: ChatRequest) -> list[dict[str, Any]]:
@@ -51,11 +53,10 @@ def spelled_out_turns(request: ChatRequest) -> list[dict[str, Any]]:
 
 def read_calls(text: str, turn: int) -> tuple[str, tuple[ToolCall, ...]]:
     """The text without its calls, and the calls. One that is malformed has no arguments."""
-    thought, mark, said = text.rpartition("</think>")
-    written = [match[1] or match[2] or "" for match in MARKED_CALL.finditer(said)]
-    rest = MARKED_CALL.sub("", said)
-    if not written and re.match(r'\s*\{\s*"name"', said):
-        written, rest = [said], ""
+    written = [tagged or last for thought, tagged, last in THOUGHT_OR_CALL.findall(text) if not thought]
+    rest = THOUGHT_OR_CALL.sub(r"\1", text)
+    if not written and (bare := BARE_CALL.fullmatch(text)):
+        rest, written = bare[1], [bare[2]]
     found: list[Any] = []
     for block in written:
         try:
@@ -71,7 +72,7 @@ def read_calls(text: str, turn: int) -> tuple[str, tuple[ToolCall, ...]]:
         for number, value in enumerate(found)
         for call in [value if isinstance(value, dict) else {}]
     )
-    return (thought + mark + rest).strip(), calls
+    return rest.strip(), calls
 
 
 def _call(call: ToolCall) -> dict[str, Any]:

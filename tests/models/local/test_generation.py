@@ -129,6 +129,11 @@ def test_tools_calls_and_results_reach_the_model_and_its_call_comes_back(templat
         ('{"name": "f", "parameters": {"a": 1}}', [{"a": 1}]),
         ('<tool_call>{"name": "f", "argu', [None]),
         ("<think>maybe <tool_call>{}</tool_call></think>No call.", []),
+        ("<think>maybe <tool_call>{}</tool_call>, or", []),
+        ("<seed:think>maybe <tool_call>{}</tool_call></seed:think>No call.", []),
+        ('[THINK]Not [TOOL_CALLS]{}[/THINK][TOOL_CALLS][{"name": "f", "arguments": {"a": 1}}]', [{"a": 1}]),
+        ('<tool_call>{"name": "f", "arguments": {"a": "</think>"}}</tool_call>', [{"a": "</think>"}]),
+        ('<think>So.</think>\n{"name": "f", "parameters": {"a": "<think>"}}', [{"a": "<think>"}]),
     ],
 )
 def test_the_common_ways_of_writing_a_call(text, arguments):
