@@ -1,4 +1,4 @@
-"""What follows a head-to-head run: the comparison, its page, and the gate if there is a hypothesis."""
+"""Before a head-to-head run, a check of its hypothesis; after it, the comparison, its page and the gate."""
 
 import shlex
 from collections.abc import Callable
@@ -6,14 +6,28 @@ from pathlib import Path
 
 from runner import gating
 from runner.analysis.comparison import compare
-from runner.analysis.gate import Hypothesis
+from runner.analysis.gate import Hypothesis, check_groups
 from runner.errors import Exit, UsageError
+from runner.experiment import Experiment
 from runner.report import comparing, deciding, terminal
 from runner.report.page import page
 from runner.report.routing import routing_files
 from runner.store import RunFolder
 
 PAGE = "comparison.html"
+
+
+def check(hypothesis: Hypothesis, candidate: Experiment, baseline: Experiment) -> None:
+    check_groups(hypothesis, candidate.result.design.rollups)
+    costed = {"model": candidate.model} if hypothesis.max_cost_per_item is not None else {}
+    if hypothesis.max_cost_ratio is not None:
+        costed = {"model": candidate.model, "baseline": baseline.model}
+    for role, model in costed.items():
+        if not model.reports_cost():
+            cure = (
+                f"Set {role}.price.input= and {role}.price.output=" if model.paid() else "Leave the limit out"
+            )
+            raise UsageError(f"The hypothesis limits the cost, and that of {model.name} is unknown. {cure}.")
 
 
 def conclude(

@@ -9,7 +9,6 @@ from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from runner import head_to_head, resuming, sitting
-from runner.analysis.gate import check_groups
 from runner.config.arguments import ROLES, tidy
 from runner.config.building import Settings, resolve
 from runner.errors import UsageError, describe, exit_code
@@ -66,7 +65,7 @@ class Command:
         sides = [config, *([config | {"model": baseline}] if baseline else [])]
         experiments = [Experiment.prepare(side, self.abilities) for side in sides]
         if hypothesis:
-            check_groups(hypothesis, experiments[0].result.design.rollups)
+            head_to_head.check(hypothesis, *experiments)
         for side, other in enumerate(reversed(experiments)) if baseline else ():
             experiments[side].result.pairing = digest([side, other.result.model.hash])
         if self.sweep and not self._join_sweep(self.sweep, experiments, outcome):

@@ -76,6 +76,15 @@ def test_a_mistake_in_the_hypothesis_wastes_nothing(run):
 
 
 @one_vendor
+def test_a_limit_on_cost_needs_prices_before_anything_is_paid(run, api):
+    ask = [*api.model, *(word.replace("model", "baseline", 1) for word in api.model), "limit=1"]
+    ask += ["model.price.input=1", "model.price.output=1"]
+    assert run(*ask, f"hypothesis={write('h.yaml', 'max_cost_ratio: 1')}").refused("baseline.price.input=")
+    assert (api.seen, run_folders()) == ([], [])
+    assert "cost_per_item" in run(*ask, f"hypothesis={write('h.yaml', 'max_cost_per_item: 1')}").out
+
+
+@one_vendor
 def test_one_model_stays_one_through_an_outage_and_reuse_proves_nothing(run, api):
     ask = [*api.model, "limit=1", "model.retries=0"]
     api.behaviour = lambda _: error(500) if len(api.seen) == 1 else Said("A")

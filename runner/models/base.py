@@ -98,6 +98,10 @@ class Model(Protocol):
     def paid(self) -> bool:
         return False
 
+    def reports_cost(self) -> bool:
+        """False if it is known beforehand that its usage will hold none."""
+        return True
+
     def highest_cost(self, request: ChatRequest) -> float | None:
         """The most that a paid model can charge for this, in USD; None if that is unknown."""
         return None

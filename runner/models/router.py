@@ -59,6 +59,9 @@ class Router(Model):
     def paid(self) -> bool:
         return any(model.paid() for model in self._used.values())
 
+    def reports_cost(self) -> bool:
+        return all(model.reports_cost() for model in self._used.values() if model.paid())
+
     def highest_cost(self, request: ChatRequest) -> float | None:
         costs = [model.highest_cost(request) for model in self._used.values() if model.paid()]
         return None if None in costs else max(filter(None, costs), default=0.0)

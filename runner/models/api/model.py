@@ -113,6 +113,9 @@ class ApiModel(Model):
     def paid(self) -> bool:
         return True
 
+    def reports_cost(self) -> bool:
+        return self.known_price is not None
+
     def highest_cost(self, request: ChatRequest) -> float | None:
         if self.known_price is None or self.max_tokens is None:
             return None

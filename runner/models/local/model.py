@@ -61,6 +61,9 @@ class LocalModel(Model):
     def pinned(self) -> bool:
         return True
 
+    def reports_cost(self) -> bool:
+        return False
+
     @asynccontextmanager
     async def loaded(self) -> AsyncIterator[None]:
         import torch
