@@ -19,7 +19,7 @@ from runner.records import FORMAT, Call, GateRecord, Result, Run, Sample
 
 Record = TypeVar("Record", bound=BaseModel)
 
-LINK_FILE, REVIEW_FILE = "mlflow.json", "review.json"
+LINK_FILE, GATES_FILE, REVIEW_FILE = "mlflow.json", "gates.jsonl", "review.json"
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -82,7 +82,7 @@ class RunFolder:
         self.lock = FileLock(path / ".lock")  # held by the process that is running it
         self.sample_lines = Lines(path / "samples.jsonl", Sample)
         self.call_lines = Lines(path / "calls.jsonl", Call)
-        self.gate_lines = Lines(path / "gates.jsonl", GateRecord)
+        self.gate_lines = Lines(path / GATES_FILE, GateRecord)
 
     @classmethod
     def create(cls, outputs: Path, result: Result) -> Self:
@@ -150,9 +150,19 @@ class RunFolder:
             return True
         return False
 
+    def edition(self) -> str:
+        """Changes whenever what MLflow should show does."""
+        files = (self.path / name for name in ("result.json", GATES_FILE, REVIEW_FILE))
+        return digest([file.read_text(encoding="utf-8") for file in files if file.exists()])
+
     def is_tracked(self) -> bool:
-        """Whether MLflow shows how it ended."""
-        return self.link().get("shows", "running") == self.result().status != "running"
+        """Whether MLflow shows how it ended, and what was said of it since."""
+        return self.link().get("shows") == self.edition()
+
+    def is_running(self, patience: float) -> bool:
+        with suppress(Timeout), self.lock.acquire(timeout=patience):
+            return False
+        return True
 
     def link(self) -> dict[str, str]:
         """Where MLflow has this run, if it does."""

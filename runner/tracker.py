@@ -42,11 +42,7 @@ class Store:
 def mlflow_environment() -> dict[str, str]:
     patience = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2", "MLFLOW_HTTP_REQUEST_TIMEOUT": "20"}
     private = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
-    batches = {
-        f"MLFLOW_ASYNC_TRACE_LOGGING_MAX_{key}": n
-        for key, n in (("WORKERS", "1"), ("SPAN_BATCH_SIZE", "256"))
-    }
-    return patience | batches | dict(os.environ) | private
+    return patience | dict(os.environ) | private
 
 
 class Tracker:

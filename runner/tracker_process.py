@@ -19,41 +19,39 @@ from runner.sweep import Sweep
 from runner.tracker import Store
 from runner.tracking import Mirror
 
-PAUSE_SECONDS = 30  # before a server that is away is tried again
+PAUSE_SECONDS = 30  # after a failure, before MLflow is tried again
 
 
 class Backlog:
     """What MLflow has yet to hear. A later word on the same run replaces an earlier."""
 
-    def __init__(self) -> None:
-        self.problems: list[str] = []
+    def __init__(self, check: Callable[[], None]) -> None:
         self.waiting: dict[str, Callable[[], None]] = {}
-        self.absence: str | None = None
-        self._tried = 0.0
+        self.problems: dict[str, str] = {}  # of those that wait, and have been tried
+        self._check = check
+        self._failed_at = 0.0
 
     def work_off(self, last_chance: bool = False) -> None:
-        if self.absence and not last_chance and time.monotonic() < self._tried + PAUSE_SECONDS:
+        if self.problems and not last_chance and time.monotonic() < self._failed_at + PAUSE_SECONDS:
             return
-        self.absence = None
-        for key, send in list(self.waiting.items()):
-            try:
-                send()
-            except Exception as error:
-                cause = (
-                    re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))[:300] or type(error).__name__
-                )
-                if _is_absence(error):
-                    self.absence, self._tried = cause, time.monotonic()
-                    return
-                self.problems.append(cause)
-            del self.waiting[key]
+        keys = list(self.waiting)
+        for key in keys:
+            if not (cause := _failure_of(self.waiting[key])):
+                del self.waiting[key]
+                self.problems.pop(key, None)
+                continue
+            self.problems[key], self._failed_at = cause, time.monotonic()
+            # Each try at an absent server takes long, so the rest are spared it.
+            if key != keys[-1] and _failure_of(self._check):
+                return
 
 
-def _is_absence(error: BaseException | None) -> bool:
-    """Each try at an absent server takes long, so the rest of the backlog is spared it."""
-    while error and not type(error).__module__.startswith(("requests.", "botocore.exceptions")):
-        error = error.__cause__ or error.__context__
-    return bool(error and re.search("Connect|Timeout|Retry", type(error).__name__))
+def _failure_of(send: Callable[[], None]) -> str | None:
+    try:
+        send()
+    except Exception as error:
+        return re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))[:300] or type(error).__name__
+    return None
 
 
 def _read_into(lines: Queue[str]) -> None:
@@ -63,7 +61,8 @@ def _read_into(lines: Queue[str]) -> None:
 
 
 def serve(outputs: Path) -> list[str]:
-    mirror, backlog, runs, sweeps = Mirror(outputs), Backlog(), set(), set()
+    mirror, runs, sweeps = Mirror(outputs), set(), set()
+    backlog = Backlog(mirror.check)
     if Store.of(outputs).artifacts and not select.select([sys.stdin], [], [], 0)[0]:
         with suppress(Exception):  # the first message will meet the same fault, and report it
             mirror.check()  # opens the store while the model loads
@@ -88,7 +87,7 @@ def serve(outputs: Path) -> list[str]:
                 backlog.waiting[str(path)] = partial(mirror.sync, RunFolder(path))
     backlog.waiting |= {str(path): partial(mirror.end_sweep, Sweep(path)) for path in sweeps}
     backlog.work_off(last_chance=True)
-    return [*backlog.problems, *filter(None, [backlog.absence])]
+    return list(backlog.problems.values())
 
 
 def main() -> None:

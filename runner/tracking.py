@@ -3,23 +3,25 @@
 import json
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-import mlflow
 from filelock import FileLock
 from mlflow import MlflowClient
-from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag, Trace
 from mlflow.exceptions import MlflowException
+from mlflow.tracing.client import TracingClient
 
 from runner.protocol import digest
 from runner.records import Result, Sample, metric_key
 from runner.report.markdown import markdown_text
 from runner.store import LINK_FILE, REVIEW_FILE, RunFolder, write_whole
 from runner.sweep import Sweep
+from runner.traces import trace_of
 from runner.tracker import Store
 
 STATUS = {"finished": "FINISHED", "incomplete": "FAILED", "failed": "FAILED", "interrupted": "KILLED"}
@@ -28,7 +30,6 @@ TABLE = "samples_table.json"
 TABLE_COLUMNS = ["id", "repeat", "score", "prediction", "target", "status", "reason", "reply", "prompt"]
 LONGEST_VALUE = 6000
 LONGEST_PARAM = 500
-MOST_QUEUED_SPANS = 500  # MLflow drops what its queues can't hold
 
 
 class Mirror:
@@ -50,7 +51,7 @@ class Mirror:
             self._sync(folder)
 
     def _sync(self, folder: RunFolder) -> None:
-        result = folder.result()
+        edition, result = folder.edition(), folder.result()
         run = self._linked(folder.path / LINK_FILE) or self._create(folder, result)
         run_id, now = run.info.run_id, int(time.time() * 1000)
         self._link(folder.path / LINK_FILE, run)
@@ -94,7 +95,7 @@ class Mirror:
                 self._trace(run, samples, result)
         finally:
             self.client.set_terminated(run_id, STATUS[result.status])
-        self._link(folder.path / LINK_FILE, run, shows=result.status)
+        self._link(folder.path / LINK_FILE, run, shows=edition)
 
     def fetch(self, run_id: str, folder: Path) -> None:
         run = self.client.get_run(run_id)
@@ -113,36 +114,19 @@ class Mirror:
                 self.client.set_terminated(run.info.run_id, STATUS[state.status])
 
     def _trace(self, run: Run, samples: list[Sample], result: Result) -> None:
-        """A trace for each trajectory. Its spans have their true lengths, laid end to end."""
-        mlflow.set_tracking_uri(self._store.uri)  # traces ignore the client's
-        client, queued = self.client, 0
-        for sample in (sample for sample in samples if sample.trajectory):
-            clock = run.info.start_time * 10**6
-            where = {"experiment_id": run.info.experiment_id, "run_id": run.info.run_id}
-            tags = {"item": sample.id, "repeat": str(sample.repeat), "model": result.model.name}
-            asked = {"task": sample.id, "prompt": sample.prompt}  # the list of traces shows how this begins
-            root = client.start_trace(sample.id, "AGENT", asked, None, tags, start_time_ns=clock, **where)
-            for step in sample.trajectory:
-                spans = [("reply", "LLM", step.usage.model_dump(), step.text, step.seconds)]
-                spans += [
-                    ("shell", "TOOL", {"command": c.command}, c.output, c.seconds) for c in step.commands
-                ]
-                for name, kind, inputs, outputs, seconds in spans:
-                    span = client.start_span(
-                        name, root.trace_id, root.span_id, kind, inputs, start_time_ns=clock
-                    )
-                    clock += max(1000, round(seconds * 1e9))
-                    client.end_span(root.trace_id, span.span_id, outputs, end_time_ns=clock)
-            client.end_trace(
-                root.trace_id, {"score": sample.score, "reason": sample.reason}, end_time_ns=clock
-            )
-            queued += 1 + sum(1 + len(step.commands) for step in sample.trajectory)
-            if queued > MOST_QUEUED_SPANS:
-                mlflow.flush_trace_async_logging()
-                queued = 0
-        if any(sample.trajectory for sample in samples):
-            mlflow.flush_trace_async_logging()
-            client.set_tag(run.info.run_id, "traced", "true")
+        """Through the client beneath MLflow's exporter, which drops what it can't send and says nothing."""
+        client, run_id, experiment = TracingClient(self._store.uri), run.info.run_id, run.info.experiment_id
+        traced = [sample for sample in samples if sample.trajectory]
+        for sample in traced:
+            trace = Trace.from_dict(trace_of(sample, result, run_id, experiment))
+            if not self._store.uri.startswith("databricks"):
+                with suppress(NotImplementedError):  # such a server keeps its spans as artifacts
+                    client.log_spans(experiment, trace.data.spans)
+            stored = client.start_trace(trace.info)
+            if stored.tags.get("mlflow.trace.spansLocation") != "TRACKING_STORE":
+                client._upload_trace_data(stored, trace.data)
+        if traced:
+            self.client.set_tag(run_id, "traced", "true")
 
     def _create(self, folder: RunFolder, result: Result) -> Run:
         experiment = self._experiment(result.experiment)
@@ -185,7 +169,7 @@ class Mirror:
                 name, location, {"mlflow.experimentKind": "custom_model_development"}
             )
 
-    def _link(self, file: Path, run: Run, shows: str = "running") -> None:
+    def _link(self, file: Path, run: Run, shows: str = "") -> None:
         link = {"run_id": run.info.run_id, "experiment_id": run.info.experiment_id, "shows": shows}
         write_whole(file, json.dumps(link))
 

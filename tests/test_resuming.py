@@ -30,7 +30,7 @@ def test_killed_halfway_only_the_calls_in_flight_are_paid_twice(api, how):
     wait_for(lambda: len(api.seen) == 64)
     process.send_signal(how)
     process.communicate()
-    wait_for(lambda: run_folders()[-1].link().get("shows") == "interrupted")
+    wait_for(lambda: (last := run_folders()[-1]).result().status == "interrupted" and last.is_tracked())
     before = {run.info.run_id for run in tracked_runs()}
 
     api.behaviour = knows_most

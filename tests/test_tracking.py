@@ -7,10 +7,12 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock, patch
 
 import psutil
 import pytest
 
+from runner.tracker_process import Backlog
 from runner.tracking import Mirror
 from tests.support import cli, own_model, run_folders, start, sums, wait_for, write_csv
 from tests.support.mlflow import client, tracked_runs
@@ -24,6 +26,30 @@ def test_trackers_that_meet_at_one_folder_make_one_run(run):
     with ThreadPoolExecutor(len(mirrors)) as pool:
         list(pool.map(lambda mirror: mirror.sync(folder), mirrors))
     assert [tracked.info.status for tracked in tracked_runs()] == ["FINISHED"]
+
+
+def test_what_changed_while_mlflow_was_away_is_known_to_be_missing(run):
+    ask = [own_model("Pinned", share=1, price=0.01), "budget=0.03"]
+    folder, mirror = run(*ask).folder, Mirror(Path("outputs"))
+    baseline = run("model=oracle", "scoring=generate").folder
+    for command in (ask, ask[:1], ["gate", folder.path, baseline.path]):
+        mirror.sync(folder)
+        assert folder.is_tracked()
+        with patch("runner.commands.gate.track", return_value=[]):
+            run(*command)
+        assert not folder.is_tracked()
+
+
+@pytest.mark.parametrize("away", [False, True])
+def test_one_runs_failure_holds_up_the_others_only_if_the_server_is_away(away):
+    refuses, other = Mock(side_effect=OSError("refused")), Mock()
+    backlog = Backlog(check=refuses if away else Mock())
+    backlog.waiting = {"first": refuses, "second": other}
+    backlog.work_off()
+    assert (backlog.problems, other.called) == ({"first": "refused"}, not away)
+    refuses.side_effect = None
+    backlog.work_off(last_chance=True)
+    assert (backlog.problems, backlog.waiting, other.call_count) == ({}, {}, 1)
 
 
 def test_a_sweep_is_a_parent_whose_children_mirror_their_folders(tiny, tmp_path, monkeypatch):

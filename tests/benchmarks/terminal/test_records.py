@@ -1,21 +1,21 @@
 """What a terminal run keeps, and what it must not."""
 
 import json
-import sqlite3
 import subprocess
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mlflow.tracing.client import TracingClient
 
 from runner.benchmarks.terminal.benchmark import Terminal
 from runner.benchmarks.terminal.patches import patch
 from runner.benchmarks.terminal.redaction import redact
 from runner.benchmarks.terminal.review import pass_all, pass_at
 from runner.sandbox.snapshot import Entry
+from runner.tracking import Mirror
 from tests.support import cli, own_model, write
 from tests.support.api import Said, one_vendor
 from tests.support.mlflow import client, tracked_runs
@@ -94,22 +94,30 @@ def test_the_model_sees_secrets_that_nothing_stored_or_uploaded_holds(api):
     stored = b"".join(file.read_bytes() for file in Path("outputs").rglob("*") if file.is_file())
     assert not [secret for secret in PRIVATE if secret.encode() in stored]
 
-    import mlflow
-
     [tracked] = tracked_runs()
-    mlflow.set_tracking_uri(client().tracking_uri)
     [trace] = client().search_traces(locations=[tracked.info.experiment_id], run_id=tracked.info.run_id)
     spans = sorted(trace.data.spans[1:], key=lambda span: span.start_time_ns)
     assert [span.name for span in spans] == ["reply", "shell", "reply", "shell", "reply"]
 
 
-def test_more_spans_than_mlflows_queue_holds_all_arrive():
-    ran = cli(own_model("Commands", commands=[f": {n}" for n in range(28)]), *users_task()[:-1], "repeats=45")
-    with closing(sqlite3.connect("outputs/mlflow.db")) as store:
-        counts = [
-            store.execute(f"select count(*) from {table}").fetchone()[0] for table in ("trace_info", "spans")
-        ]
-    assert (ran.code, counts) == (0, [45, 45 * 58])
+def test_traces_cut_short_by_an_outage_arrive_whole_and_once(run, monkeypatch):
+    folder = run(own_model("Commands", commands=[": 1", ": 2"]), *users_task()[:-1], "repeats=3").folder
+    mirror, start_trace = Mirror(Path("outputs")), TracingClient.start_trace
+
+    def fails_midway(tracing, info):
+        if info.tags["repeat"] == "1":
+            raise ConnectionError
+        return start_trace(tracing, info)
+
+    with monkeypatch.context() as outage, pytest.raises(ConnectionError):
+        outage.setattr(TracingClient, "start_trace", fails_midway)
+        mirror.sync(folder)
+    assert not folder.is_tracked()
+    mirror.sync(folder)
+    traces = client().search_traces(locations=[folder.link()["experiment_id"]])
+    assert sorted((trace.info.tags["repeat"], len(trace.data.spans)) for trace in traces) == [
+        (repeat, 6) for repeat in "012"
+    ]
 
 
 def test_pass_at_k_and_pass_all():
