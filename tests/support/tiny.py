@@ -40,6 +40,8 @@ def tiny_model(family, seed=0, **changes):
         for parameter in model.parameters():
             if parameter.ndim > 1:
                 parameter.normal_(std=0.25)
+            else:  # and fresh biases and norms would hide their being left out
+                parameter += torch.randn_like(parameter) * 0.1
     return model
 
 

@@ -44,9 +44,20 @@ def obstacle(model: PreTrainedModel) -> str | None:
         return "length-dependent RoPE"
     if getattr(config, "sliding_window", None):
         return "sliding window"
-    if config.model_type not in TRIE_FAMILIES or not getattr(config, "is_causal", True):
+    if config.model_type not in TRIE_FAMILIES:
         return f"not proven for {config.model_type}"
     return None
+
+
+def is_causal(config: PreTrainedConfig) -> bool:
+    """A model that looks ahead would see the very tokens that it is scored on."""
+    text = config.get_text_config()
+    return getattr(text, "is_causal", True) and not (
+        config.is_encoder_decoder
+        or any("MaskedLM" in name for name in config.architectures or [])
+        or getattr(text, "use_bidirectional_attention", None) in (True, "all")
+        or config.model_type == "cpmant"
+    )
 
 
 def padding_is_harmless(model: PreTrainedModel) -> bool:

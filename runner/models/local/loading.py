@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
 
 from runner.errors import RunError, UsageError, some
+from runner.models.local.architectures import is_causal
 from runner.models.local.checkpoint import Checkpoint
 from runner.models.local.ranks import processes, rank
 
@@ -84,8 +85,7 @@ def describe(checkpoint: Checkpoint, trust_remote_code: bool) -> tuple[PreTraine
         tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder, trust_remote_code=trust_remote_code)
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # transformers makes up an empty one
         raise UsageError(f"{checkpoint.folder} has no tokenizer. Save it there with save_pretrained.")
-    masked = any("MaskedLM" in name for name in config.architectures or [])
-    if config.is_encoder_decoder or masked:
+    if not is_causal(config):
         raise UsageError(
             f"{checkpoint.folder} holds a {config.model_type}, which is no causal language model."
         )

@@ -174,6 +174,13 @@ def test_unusable_checkpoints_are_refused_by_cause(run, tiny):
     assert run("model=remote").refused("model.trust_remote_code=true")
     assert not Path("ran").exists()
 
+    for family, setting in (
+        ("llama", {"is_causal": False}),
+        ("gemma", {"use_bidirectional_attention": True}),
+    ):
+        (copy(family) / "config.json").write_text(json.dumps({"model_type": family} | setting))
+        assert run(f"model={family}").refused("no causal language model")
+
     assert run("model=./nowhere").refused("not a folder")
     assert run(f"model={tiny}", "model.context_length=5000").refused("beyond", "4096")
     assert run(f"model={tiny}", "model.device=gpu").refused("no device")
