@@ -1,6 +1,6 @@
 """One job, as Hydra launches it: in this process or another, alone or in a sweep."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from runner.config.building import Settings, resolve
 from runner.errors import UsageError, describe, exit_code
 from runner.experiment import Experiment
 from runner.gating import read_hypothesis
-from runner.launching import Origin
+from runner.launching import Origin, until_called_off
 from runner.models.budget import Purse
 from runner.protocol import digest
 from runner.report import terminal
@@ -38,16 +38,18 @@ class Command:
     sweep: Sweep | None
     origin: Origin = field(default_factory=Origin)
     purse: Purse | None = field(default=None, init=False)
-    spent: float = field(default=0.0, init=False)  # by this job, before a scheduler restarted it
+    begun: list[RunFolder] = field(default_factory=list, init=False)  # before a scheduler restarted this job
 
     def run(self, composed: DictConfig) -> Outcome:
         """A failure is an outcome, so that a sweep goes on."""
         terminal.show_log()
-        if self.sweep and not self.origin.is_here():
-            self.origin.enter(self.sweep.path)
+        afar = None if self.origin.is_here() else self.sweep
+        if afar:
+            self.origin.enter(afar.path)
         outcome = Outcome(label=self._label(composed))
         try:
-            self._run(resolve(composed, self.partial_keys), outcome)
+            with until_called_off(afar) if afar else nullcontext():
+                self._run(resolve(composed, self.partial_keys), outcome)
         except Exception as error:
             outcome.code, outcome.error = exit_code(error), describe(error)
         if not self.origin.is_here():
@@ -107,8 +109,7 @@ class Command:
         holder = sweep.claim(self._key(experiments[0]), claimant)
         if holder == claimant:
             earlier = filter(None, (sweep.earlier_run(self._key(each)) for each in experiments))
-            calls = (call for folder in earlier for call in folder.call_lines.read() if not call.reused)
-            self.spent = sum(call.usage.cost or 0 for call in calls)
+            self.begun = list(filter(sweep.keeps, earlier))
         elif holder:
             outcome.same_as = holder.partition(" ")[2]
         unnamed = [part for part in outcome.label.split("  ") if part.partition("=")[0] not in NAMED_KEYS]
@@ -146,7 +147,7 @@ class Command:
         else:
             found = list(map(self._stopped_run, experiments))
         found = resuming.with_partner(found)
-        if any(found) and not (settings.resume or all(each.pinned() for each in experiments)):
+        if any(found) and not (settings.resume or self.begun or all(each.pinned() for each in experiments)):
             for folder in filter(None, found):
                 folder.lock.release()
             advice = resuming.how_to_resume(folder.path, pinned=False)
@@ -164,8 +165,10 @@ class Command:
 
     def _purse(self, budget: float | None) -> Purse | None:
         if budget and self.purse is None:
+            calls = (call for folder in self.begun for call in folder.call_lines.read() if not call.reused)
+            spent = sum(call.usage.cost or 0 for call in calls)
             # Jobs in other processes can't share a purse, so each gets its part.
-            self.purse = Purse(budget if self.origin.is_here() else budget / self.jobs, self.spent)
+            self.purse = Purse(budget if self.origin.is_here() else budget / self.jobs, spent)
         return self.purse
 
     def _label(self, composed: DictConfig) -> str:

@@ -1,6 +1,7 @@
 """What the jobs of one sweep know of each other. It is kept on disk, since launchers may spread them."""
 
 import shutil
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from runner.errors import Exit
 from runner.store import RunFolder, stamped_with, write_whole
 
-KEPT_BY = ".sweep"
+KEPT_BY, CALLED_OFF = ".sweep", ".called-off"
 
 
 class Outcome(BaseModel):
@@ -53,14 +54,30 @@ class Sweep:
 
     def may_keep(self, folder: RunFolder) -> bool:
         """Whether a finished run was last part of a sweep that stopped, of which this may be a correction."""
-        note = folder.path / KEPT_BY
-        keeper = Sweep(self.path.parent / note.read_text(encoding="utf-8")) if note.exists() else self
+        keeper = Sweep(self.path.parent / (self._keeper(folder) or self.path.name))
         return (
             keeper.path != self.path
             and keeper.exists()
             and keeper.is_over()
             and keeper.state().status != "finished"
         )
+
+    def keeps(self, folder: RunFolder) -> bool:
+        """Whether this attempt was the last to take that run up."""
+        return self._keeper(folder) == self.path.name
+
+    def call_off(self) -> None:
+        """Tells the jobs in other processes, begun or still queued, to stop."""
+        (self.path / CALLED_OFF).touch()
+
+    def is_called_off(self) -> bool:
+        return (self.path / CALLED_OFF).exists()
+
+    def running(self, patience: float) -> list[RunFolder]:
+        """The runs that its jobs still hold, so many seconds from now."""
+        end = time.monotonic() + patience
+        own = filter(self.keeps, self.runs())
+        return [folder for folder in own if folder.is_running(max(0.0, end - time.monotonic()))]
 
     def exists(self) -> bool:
         return (self.path / "sweep.json").exists()
@@ -70,8 +87,10 @@ class Sweep:
 
     def begin(self, name: str, stopped: "Sweep | None") -> None:
         self._save(SweepState(name=name, began=datetime.now(UTC)))
-        for note in stopped.path.glob("run-*") if stopped else []:
-            shutil.copy(note, self.path)
+        if stopped:
+            stopped.call_off()
+            for note in stopped.path.glob("run-*"):
+                shutil.copy(note, self.path)
 
     def end(self, failures: list[str]) -> None:
         status = "failed" if failures else "finished"
@@ -114,6 +133,10 @@ class Sweep:
         return [
             Outcome.model_validate_json(file.read_bytes()) for file in sorted(self.path.glob("job-*.json"))
         ]
+
+    def _keeper(self, folder: RunFolder) -> str | None:
+        note = folder.path / KEPT_BY
+        return note.read_text(encoding="utf-8") if note.exists() else None
 
     def _save(self, state: SweepState) -> None:
         write_whole(self.path / "sweep.json", state.model_dump_json(indent=2))

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import boto3
 import pytest
@@ -19,6 +20,7 @@ from runner import launching
 from runner.errors import UsageError
 from runner.models.local.parts import cut, deal
 from runner.models.local.rows import as_tokens
+from runner.sweep import Sweep
 from tests.support import cli, exam, own_model, run_folders, start, wait_for, write
 from tests.support.mlflow import client, tracked_runs
 
@@ -118,11 +120,31 @@ def test_ray_runs_a_sweep_and_a_job_that_it_restarts_goes_on(monkeypatch):
         monkeypatch.setenv("RAY_TMPDIR", short)
         done = subprocess.run([*ONLY_LOOPBACK, *command], capture_output=True, text=True, timeout=240)
     assert (done.returncode, Path("died").exists()) == (0, True), done.stderr
+    assert "Warning" not in done.stderr
     assert [folder.result().status for folder in run_folders()] == ["finished"] * 2
     parent, *children = tracked_runs()
     assert [(run.info.status, run.data.tags["mlflow.parentRunId"]) for run in children] == [
         ("FINISHED", parent.info.run_id)
     ] * 2
+
+
+def test_jobs_stop_with_the_command_and_are_not_run_twice_while_they_outlive_it(run):
+    sweep = [own_model("Hangs"), "seed=1", "hydra/launcher=submitit_local"]
+    with start(*sweep) as command:
+        wait_for(Path("hanging").exists)
+        command.kill()
+    [folder] = run_folders()
+    with patch("runner.commands.run.WINDING_DOWN_SECONDS", 0):
+        assert run(*sweep).refused("still at work", folder.path.name)
+    Sweep(Path("outputs/sweeps", folder.result().sweep)).call_off()
+    wait_for(folder.is_tracked)
+
+    Path("hanging").unlink()
+    with start(*sweep, f"resume={folder.path}") as command:
+        wait_for(Path("hanging").exists)
+        command.terminate()
+    wait_for(lambda: folder.result().status == "interrupted" and folder.is_tracked(), seconds=30)
+    assert (len(run_folders()), len(folder.samples())) == (1, 5)
 
 
 def test_slurm_is_asked_for_what_the_config_says_and_its_refusal_is_explained(run, monkeypatch):
@@ -167,9 +189,12 @@ def test_two_processes_give_one_run_the_same_as_from_one(run, tiny):
         assert (answers[0], one.result().model) == (answers[1], two.result().model)
 
 
-def test_a_command_that_a_training_job_runs_is_no_part_of_it():
-    job = f"import subprocess as s, sys; sys.exit(s.call([{sys.executable!r}, '-m', 'runner', 'list']))"
-    inherited = os.environ | {"RANK": "1", "LOCAL_RANK": "1", "WORLD_SIZE": "8"}
+@pytest.mark.parametrize("launched", [True, False])
+def test_a_command_that_a_training_job_runs_is_no_part_of_it(launched):
+    ranks = {"RANK": "1", "LOCAL_RANK": "1", "WORLD_SIZE": "8"}
+    job = f"import os, subprocess, sys; os.environ.update({ranks}); "
+    job += "sys.exit(subprocess.call([sys.executable, '-m', 'runner', 'list']))"
+    inherited = os.environ | (ranks | {"TORCHELASTIC_RUN_ID": "none"} if launched else {})
     assert b"oracle" in subprocess.check_output([sys.executable, "-c", job], env=inherited, timeout=60)
 
 

@@ -13,7 +13,7 @@ from runner.config import search
 from runner.config.arguments import MULTIRUN_FLAGS, Arguments, Override, tidy
 from runner.config.building import target
 from runner.config.checking import Checked, check, explained
-from runner.errors import Exit, UsageError
+from runner.errors import Exit, UsageError, some
 from runner.history import read_up_to_date
 from runner.job import Command
 from runner.launching import prepare_launcher
@@ -27,6 +27,7 @@ from runner.sweep import Outcome, Sweep
 from runner.tracker import close_trackers, tracker_for
 
 ONLY_INFORMING = {"-h", "--help", "--hydra-help", "--version", "-c", "--cfg", "-i", "--info", "-sc"}
+WINDING_DOWN_SECONDS = 5
 
 
 def main(argv: list[str]) -> int:
@@ -72,16 +73,23 @@ def _command(checked: Checked, sweep: Sweep | None) -> Command:
 
 def _sweep(arguments: Arguments, checked: Checked, sweep: Sweep, key: str) -> Exit:
     command, stopped = _command(checked, sweep), _stopped_sweep(checked, key)
+    if stopped and (busy := stopped.running(WINDING_DOWN_SECONDS)):
+        names = some(folder.path.name for folder in busy)
+        raise UsageError(f"Jobs of this sweep are still at work on {names}. Wait for them, or cancel them.")
     sweep.path.mkdir(parents=True)
     with sweep.ownership():
         sweep.begin("sweep " + " ".join(str(o) for o in arguments.overrides if not o.is_transport), stopped)
         tracker_for(checked.outputs).follow_sweep(sweep.path)
-        lost = _launch_jobs(command, arguments, checked)
+        try:
+            lost = _launch_jobs(command, arguments, checked)
+        except KeyboardInterrupt:
+            sweep.call_off()
+            raise
         for folder in sweep.runs() if arguments.launcher else ():
             if not folder.is_tracked():
                 tracker_for(checked.outputs).sync(folder.path)
         outcomes = [outcome for outcome in [*sweep.outcomes(), *lost] if outcome.same_as is None]
-        failures = [f"{outcome.label}: {outcome.error}" for outcome in outcomes if outcome.error]
+        failures = [f"{each.label}: {each.error}".removeprefix(": ") for each in outcomes if each.error]
         sweep.end(failures)
     folders = {path: RunFolder(path) for outcome in outcomes for path in outcome.folders}
     rows: list[tuple[str, Result | None]] = []

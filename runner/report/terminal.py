@@ -121,7 +121,7 @@ def _bill(result: Result) -> str:
 
 def show_job(label: str, error: str | None, same_as: str | None) -> None:
     if error:
-        notice(f"{label} failed: {error}", "red")
+        notice(f"{label or 'The job'} failed: {error}", "red")
     elif same_as is not None:
         notice(f"{label} changes nothing here, so it runs once, as {same_as}.")
 

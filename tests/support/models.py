@@ -58,9 +58,6 @@ class Waits(AlwaysA):
 
 
 class DiesOnce(AlwaysA):
-    def pinned(self):
-        return True
-
     async def score(self, request):
         if TRIAL.get().item.id.endswith("/5") and not Path("died").exists():
             Path("died").touch()

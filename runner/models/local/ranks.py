@@ -1,18 +1,23 @@
 """Whether this is one of several processes that `accelerate launch` or `torchrun` started together."""
 
 import os
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
+
+LAUNCHED = "TORCHELASTIC_RUN_ID"  # only the launcher sets it; training scripts set RANK and the like too
 
 
 @cache
 def processes() -> int:
     """A command that a training job runs inherits the job's variables, but is no part of it."""
-    if "LOCAL_RANK" not in os.environ:
+    if LAUNCHED not in os.environ:
         return 1
-    parents = Path(f"/proc/{os.getppid()}/environ")
-    inherited = os.access(parents, os.R_OK) and b"\0LOCAL_RANK=" in b"\0" + parents.read_bytes()
-    return 1 if inherited else int(os.environ.get("WORLD_SIZE", 1))
+    import psutil
+
+    with suppress(psutil.Error):
+        if LAUNCHED in psutil.Process(os.getppid()).environ():
+            return 1
+    return int(os.environ.get("WORLD_SIZE", 1))
 
 
 def rank(kind: str = "RANK") -> int:
