@@ -4,9 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from unittest.mock import patch
 
 import hydra
+from hydra._internal.hydra import Hydra
 from omegaconf import DictConfig, OmegaConf
 
 from runner.config import search
@@ -26,7 +28,8 @@ from runner.store import RunFolder, stamped, stamped_with, write_whole
 from runner.sweep import Outcome, Sweep
 from runner.tracker import close_trackers, tracker_for
 
-ONLY_INFORMING = {"-h", "--help", "--hydra-help", "--version", "-c", "--cfg", "-i", "--info", "-sc"}
+OUR_HELP = {"-h", "--help"}
+ONLY_INFORMING = {*OUR_HELP, "--hydra-help", "--version", "-c", "--cfg", "-i", "--info", "-sc"}
 WINDING_DOWN_SECONDS = 5
 
 
@@ -148,7 +151,8 @@ def _conclude_run(outcome: Outcome) -> Exit:
 def _launch(
     task: Callable[[DictConfig], object], arguments: Arguments, overrides: Sequence[Override]
 ) -> None:
-    if {"--config-path", "-cp"} & set(arguments.flags):
+    flags = set(arguments.flags)
+    if {"--config-path", "-cp"} & flags:
         raise UsageError("--config-path would hide our configs. Add a folder with --config-dir.")
     app = hydra.main(config_path=str(search.OURS), config_name="config", version_base="1.3")(task)
     with (
@@ -157,5 +161,9 @@ def _launch(
         patch.dict(os.environ, HYDRA_FULL_ERROR="1"),  # so that Hydra raises, instead of exiting
         # Python 3.14 rejects the lazy help text of one of Hydra's flags.
         patch.object(argparse.ArgumentParser, "_check_help", lambda *_: None, create=True),
+        # Hydra would compose once more for the mode, which the flags now say, and list groups that
+        # our help doesn't show.
+        patch.object(Hydra, "get_mode", return_value=None),
+        patch.object(Hydra, "format_config_groups", return_value="") if flags & OUR_HELP else nullcontext(),
     ):
         app()

@@ -11,6 +11,7 @@ import yaml
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.errors import HydraException
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -56,7 +57,8 @@ def check(arguments: Arguments) -> Checked:
         if (jobs := math.prod(sizes.values())) > MOST_JOBS:
             raise UsageError(f"This sweep has {jobs:,} jobs, and the limit is {MOST_JOBS:,}.")
         shaping = [o for o in overrides if o.key in groups or o.key == "hydra.run.dir"]
-        configs, outputs = _compose_each_option(shaping, arguments)
+        configs, hydras = _compose_each_option(shaping, arguments)
+        multirun, outputs = multirun or hydras.mode is RunMode.MULTIRUN, Path(hydras.run.dir).expanduser()
 
     refuse_secrets(configs)
     keys = [set(_keys(config)) for config in configs]
@@ -116,8 +118,8 @@ def _option(group: str, name: str, options: Mapping[str, Path]) -> str:
 
 def _compose_each_option(
     choices: Sequence[Override], arguments: Arguments
-) -> tuple[list[dict[str, Any]], Path]:
-    """The configs, and the folder for outputs."""
+) -> tuple[list[dict[str, Any]], DictConfig]:
+    """The configs, and Hydra's own."""
     name = arguments.flag("--config-name", "-cn") or "config"
     values = [override.values() for override in choices]
     configs: list[Any] = []
@@ -133,14 +135,13 @@ def _compose_each_option(
             configs.append(
                 {k: v for k, v in cast(Any, OmegaConf.to_container(composed)).items() if k != "hydra"}
             )
-        outputs = Path(composed.hydra.run.dir).expanduser()
     for group in ("model", "benchmark"):
         if not all(isinstance(config.get(group), dict) and "_target_" in config[group] for config in configs):
             raise UsageError(
                 f"The {group} config has no _target_. Files in ./conf win over ours: start yours with "
                 "a `defaults:` list that names one of ours, or run from another directory."
             )
-    return configs, outputs
+    return configs, composed.hydra
 
 
 def _keys(config: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

@@ -119,3 +119,13 @@ def test_every_shipped_option_builds(group):
 
 def test_changing_directory_is_refused(run):
     assert run("model=oracle", "hydra.job.chdir=true").refused("hydra.job.chdir")
+
+
+def test_hydras_mode_makes_a_sweep_from_the_command_or_from_a_config(run):
+    assert len(run("model=oracle", "limit=1", "seed=1,2", "hydra.mode=MULTIRUN").folders) == 2
+    sweep = "# @package _global_\nhydra: {mode: MULTIRUN, sweeper: {params: {seed: '3,4'}}}"
+    write("conf/plan/seeds.yaml", sweep)
+    assert [folder.result().protocol["seed"] for folder in run("model=oracle", "+plan=seeds").folders] == [
+        3,
+        4,
+    ]
