@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import threading
@@ -15,6 +16,7 @@ from tests.support import podman as containers
 from tests.support.api import Api
 from tests.support.terminal import User
 
+gc.set_threshold(200_000)  # as the command does
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
 os.environ.update(tracker.mlflow_environment())
 settings.register_profile(

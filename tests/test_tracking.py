@@ -55,7 +55,7 @@ def test_one_runs_failure_holds_up_the_others_only_if_the_server_is_away(away):
 def test_a_sweep_is_a_parent_whose_children_mirror_their_folders(tiny, tmp_path, monkeypatch):
     (tmp_path / "评测 50%?").mkdir()
     monkeypatch.chdir(tmp_path / "评测 50%?")
-    ran = cli(f"model={tiny}", "shots=0,3", "limit=2", "model.device=cpu", "-m")
+    ran = cli(f"model={tiny}", "shots=0,3", "limit=2", "model.device=cpu", "-m", new_store=True)
     assert (ran.code, "tracking failed" in ran.err) == (0, False), ran.err
     parent, *children = tracked_runs()
     assert (parent.info.status, len(children)) == ("FINISHED", 2)
@@ -127,7 +127,7 @@ def test_results_are_whole_when_tracking_fails():
 
 
 def test_two_commands_can_create_one_store_together():
-    processes = [start("model=oracle", f"seed={seed}") for seed in range(2)]
+    processes = [start("model=oracle", f"seed={seed}", new_store=True) for seed in range(2)]
     assert all("tracking failed" not in process.communicate()[1] for process in processes)
     assert [tracked.info.status for tracked in tracked_runs()] == ["FINISHED"] * 2
 

@@ -1,6 +1,8 @@
 import json
 import shutil
 from contextlib import closing
+from itertools import combinations
+from statistics import fmean
 
 import pytest
 import yaml
@@ -40,16 +42,11 @@ def test_the_proposal_is_what_was_planted_and_its_config_delivers_it(run):
 
 @pytest.mark.parametrize("repeats", [1, 2])
 def test_routing_between_equal_models_promises_no_gain(run, repeats):
-    gains = []
-    for seed in range(6):
-        runs = [
-            RunFolder(knows(run, f"m{seed}-{n}", 0.5, f"repeats={repeats}", luck=1)).read() for n in range(4)
-        ]
-        proposal = propose(runs)
-        gains.append(proposal.overall.mean - sum(alone.score for alone in proposal.alone) / 4)
-    assert (
-        sum(gains) / len(gains) < 0.06
-    )  # choosing and estimating on the same samples would promise over 0.1
+    ask = [f"repeats={repeats}"]
+    runs = [RunFolder(knows(run, f"m{n}", 0.5, *ask, luck=1)).read() for n in range(10)]
+    proposals = list(map(propose, combinations(runs, 4)))
+    gains = [each.overall.mean - fmean(alone.score for alone in each.alone) for each in proposals]
+    assert fmean(gains) < 0.06  # choosing and estimating on the same samples would promise over 0.1
 
 
 def router(*servers, **settings):

@@ -5,8 +5,10 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -57,7 +59,21 @@ def run_folders(outputs=Path("outputs")):
     return [RunFolder(file.parent) for file in files]
 
 
-def start(*argv, **options):
+@cache
+def _empty_store():
+    from mlflow import MlflowClient
+
+    with tempfile.TemporaryDirectory() as folder:
+        MlflowClient(f"sqlite:///{folder}/mlflow.db").search_experiments()
+        return Path(folder, "mlflow.db").read_bytes()
+
+
+def start(*argv, new_store=False, **options):
+    """MLflow takes seconds to create a store, so a run finds an empty one unless it is to make its own."""
+    store = Path("outputs/mlflow.db")
+    if "=" in str(argv[0]) and not (new_store or store.exists()):
+        store.parent.mkdir(exist_ok=True)
+        store.write_bytes(_empty_store())
     command = [sys.executable, "-m", "runner", *map(str, argv)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 

@@ -49,9 +49,9 @@ def test_the_real_model_matches_a_plain_pass_and_records_its_environment(run):
     assert {"runner", "torch", "transformers", "attention"} <= environment.keys()
 
 
-def test_the_same_command_twice_gives_identical_logprobs(tiny):
-    for _ in range(2):
-        ran = cli(f"model={tiny}", "dtype=bfloat16", "model.concurrency=20", "benchmark.rotate=true")
+def test_the_same_command_twice_gives_identical_logprobs(run, tiny):
+    for command in (run, cli):
+        ran = command(f"model={tiny}", "dtype=bfloat16", "model.concurrency=20", "benchmark.rotate=true")
     first, second = ([(sample.id, sample.rotations) for sample in folder.samples()] for folder in ran.folders)
     assert len(first) == 48
     assert first == second
