@@ -32,17 +32,10 @@ def pairs(sizes, repeats, shared, edge, trials=TRIALS):
         yield design, [dict(zip(items, each.tolist(), strict=True)) for each in scores], truth
 
 
+@pytest.mark.parametrize("edge", [0, 0.3])
+@pytest.mark.parametrize("shared", [0, 0.8, 0.98])
 @pytest.mark.parametrize(
-    ("sizes", "repeats", "shared", "edge"),
-    [
-        *(
-            (*small, shared, edge)
-            for small in (([6] * 6, 3), ([19], 1))
-            for shared in (0, 0.8, 0.98)
-            for edge in (0, 0.3)
-        ),
-        *((UNEVEN, 1, shared, edge) for shared, edge in ((0, 0), (0.8, 0.3), (0.98, 0))),
-    ],
+    ("sizes", "repeats"), [([6] * 6, 3), (UNEVEN, 1), ([19], 1)], ids=["36x3", "1346", "19"]
 )
 def test_intervals_cover_and_equal_models_are_rarely_called_different(sizes, repeats, shared, edge):
     gaps = [

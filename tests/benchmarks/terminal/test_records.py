@@ -1,8 +1,10 @@
 """What a terminal run keeps, and what it must not."""
 
 import json
+import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -98,6 +100,15 @@ def test_the_model_sees_secrets_that_nothing_stored_or_uploaded_holds(api):
     [trace] = client().search_traces(locations=[tracked.info.experiment_id], run_id=tracked.info.run_id)
     spans = sorted(trace.data.spans[1:], key=lambda span: span.start_time_ns)
     assert [span.name for span in spans] == ["reply", "shell", "reply", "shell", "reply"]
+
+
+def test_every_span_of_many_long_trajectories_arrives():
+    ran = cli(own_model("Commands", commands=[f": {n}" for n in range(28)]), *users_task()[:-1], "repeats=45")
+    with closing(sqlite3.connect("outputs/mlflow.db")) as store:
+        counts = [
+            store.execute(f"select count(*) from {table}").fetchone()[0] for table in ("trace_info", "spans")
+        ]
+    assert (ran.code, counts) == (0, [45, 45 * 58])
 
 
 def test_traces_cut_short_by_an_outage_arrive_whole_and_once(run, monkeypatch):
