@@ -52,7 +52,7 @@ class Command:
                 self._run(resolve(composed, self.partial_keys), outcome)
         except Exception as error:
             outcome.code, outcome.error = exit_code(error), describe(error)
-        if not self.origin.is_here():
+        if afar:
             close_trackers()  # this process may be killed next. The command sends whatever they could not.
         if self.sweep:
             self.sweep.record(HydraConfig.get().job.num, outcome)

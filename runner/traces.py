@@ -13,11 +13,13 @@ LONGEST_PREVIEW = 1000
 
 def trace_of(sample: Sample, result: Result, run_id: str, experiment_id: str) -> dict[str, Any]:
     """Its ids follow from the run and the sample, so that a trace sent twice is stored once."""
-    key = sha256(f"{run_id} {sample.id} {sample.repeat}".encode()).digest()[:16]
-    trace_id = f"tr-{key.hex()}"
+    raw_id = sha256(f"{run_id} {sample.id} {sample.repeat}".encode()).digest()[:16]
+    trace_id = f"tr-{raw_id.hex()}"
     start = clock = round(datetime.fromisoformat(result.date).timestamp() * 1000) * 10**6
 
-    def span(number: int, name: str, kind: str, inputs: Any, outputs: Any, begin: int) -> dict[str, Any]:
+    def span(
+        number: int, name: str, kind: str, inputs: Any, outputs: Any, begin: int, end: int
+    ) -> dict[str, Any]:
         attributes = {
             "traceRequestId": trace_id,
             "spanType": kind,
@@ -25,14 +27,14 @@ def trace_of(sample: Sample, result: Result, run_id: str, experiment_id: str) ->
             "spanOutputs": outputs,
         }
         return {
-            "trace_id": b64encode(key).decode(),
+            "trace_id": b64encode(raw_id).decode(),
             "span_id": _span_id(number),
             "parent_span_id": _span_id(1) if number > 1 else None,
             "name": name,
             "start_time_unix_nano": begin,
-            "end_time_unix_nano": clock,
+            "end_time_unix_nano": end,
             "status": {"code": "STATUS_CODE_OK"},
-            "attributes": {f"mlflow.{name}": _json(value) for name, value in attributes.items()},
+            "attributes": {f"mlflow.{key}": _json(value) for key, value in attributes.items()},
         }
 
     spans: list[dict[str, Any]] = []
@@ -41,7 +43,7 @@ def trace_of(sample: Sample, result: Result, run_id: str, experiment_id: str) ->
         parts += [("shell", "TOOL", {"command": c.command}, c.output, c.seconds) for c in step.commands]
         for name, kind, inputs, outputs, seconds in parts:
             begin, clock = clock, clock + max(1000, round(seconds * 1e9))
-            spans.append(span(len(spans) + 2, name, kind, inputs, outputs, begin))
+            spans.append(span(len(spans) + 2, name, kind, inputs, outputs, begin, clock))
     asked = {"task": sample.id, "prompt": sample.prompt}  # the list of traces shows how this begins
     marked = {"score": sample.score, "reason": sample.reason}
     info = {
@@ -63,7 +65,8 @@ def trace_of(sample: Sample, result: Result, run_id: str, experiment_id: str) ->
             "model": result.model.name,
         },
     }
-    return {"info": info, "data": {"spans": [span(1, sample.id, "AGENT", asked, marked, start), *spans]}}
+    root = span(1, sample.id, "AGENT", asked, marked, start, clock)
+    return {"info": info, "data": {"spans": [root, *spans]}}
 
 
 def _span_id(number: int) -> str:
